@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type Dataset, type Exporter, isFolder, partNameOf } from '../../shared/contract/exporter.ts';
+import { type Dataset, type Exporter, isFolder, partNameOf, RecordsChanged } from '../../shared/contract/exporter.ts';
 import { refuseUnknownResults } from '../../shared/engine/unknown-results.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { datasetOf, sourceOf, surveyedDataset, textOfListFile } from '../../shared/exports/dataset.ts';
@@ -35,6 +35,17 @@ async function* filesIn({ listFiles, filesOf, parts }: Exporter, dataset: Datase
     if (listing.isWanted?.(dataset) !== false) yield { path: listing.path, content: textOfListFile(listing, dataset) };
 }
 
+async function untilUnchanged(write: () => Promise<void>): Promise<void> {
+  for (;;) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!(error instanceof RecordsChanged)) throw error;
+      log('A record changed during the export, so it begins again.');
+    }
+  }
+}
+
 export async function exportRecords(
   name: string,
   options: CommonOptions & Wish & { format?: string; out?: string },
@@ -50,10 +61,11 @@ export async function exportRecords(
   const entry = await requireWhole(engine, name);
   await refuseUnknownResults(engine, entry);
   const selection = await selectionOf(engine, entry, options, engine.clock.now());
-  const source = await sourceOf(engine, await projectAsWritten(engine, entry, log), selection);
+  const present = await projectAsWritten(engine, entry, log);
+  const source = await sourceOf(engine, present, selection);
   const { project } = source;
   const exporter = exporterOf(engine, project, format);
-  const refusal = refusalOf(engine, project, format);
+  const refusal = refusalOf(engine, present, format) ?? refusalOf(engine, project, format);
   if (refusal) throw new UsageError(refusal);
   const [listing] = isFolder(exporter) ? [] : exporter.listFiles;
   if (!listing && !out) throw new UsageError(`The ${format} format is a folder. Name one with --out.`);
@@ -71,8 +83,12 @@ export async function exportRecords(
   }
   const stop = interruption();
   try {
-    if (exporter.preparer) (await prepareWhole(exporter.preparer, dataset, stop)).forEach(log);
-    await (text ? writeWhole(out, text, stop) : writeFolder(out, filesIn(exporter, dataset), stop));
+    await untilUnchanged(async () => {
+      if (exporter.preparer) (await prepareWhole(exporter.preparer, dataset, stop)).forEach(log);
+      await (listing
+        ? writeWhole(out, textOfListFile(listing, dataset), stop)
+        : writeFolder(out, filesIn(exporter, dataset), stop));
+    });
   } catch (error) {
     if (!(error instanceof Error && error.name === 'AbortError')) throw error;
     log(`Stopped before the export was whole. ${out} is not replaced.`);

@@ -41,7 +41,7 @@ async function projectFor(engine: Engine, name: string, seeds: string[], timeout
     scope: { sitemaps: false },
     politeness: { delayMs: 0, retries: 0 },
     exports: ['jsonl'],
-    translate: { fields: ['title'], names: 'none', ...(!hasProvider && { provider: 'none', terms }) },
+    translate: { from: 'en', fields: ['title'], names: 'none', ...(!hasProvider && { provider: 'none', terms }) },
     // Only the stack's own tick starts a schedule. Its end keeps a project that was left behind from running again.
     schedule: { every: '1w', end: new Date(engine.clock.now() + timeoutMs).toISOString() },
   };

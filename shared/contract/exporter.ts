@@ -44,6 +44,8 @@ export interface Dataset<P extends Project = Project> extends Survey {
   entries(after?: string): AsyncIterable<{ id: string; record?: CrawlRecord }>;
   /** The records whether they are selected or not. */
   allRecords(): AsyncIterable<CrawlRecord>;
+  /** The records that people have deleted, as they were collected. Pictures and attachments are not among them. */
+  deletedRecords(): AsyncIterable<CrawlRecord>;
   isSelected(record: CrawlRecord): boolean;
   /** Whether a selection may leave records out. */
   isPartial: boolean;
@@ -56,6 +58,9 @@ export interface Dataset<P extends Project = Project> extends Survey {
   fileIdOf(url: string): Promise<string>;
   rawPage(url: string): Promise<{ copy: Copy; bytes: Uint8Array } | undefined>;
 }
+
+/** A format throws this if the records are no longer those that it has prepared. Its export then begins again. */
+export class RecordsChanged extends Error {}
 
 /** One file to which every record may add, in id order. Another worker may take over between any two records. */
 export interface ListFile {

@@ -7,11 +7,11 @@ import type { Selection } from '../projects/jobs.ts';
 import type { Project } from '../projects/schema.ts';
 import type { Copy } from '../records/ledger.ts';
 import { readRaw } from '../records/raw-pages.ts';
-import type { CrawlRecord } from '../records/record.ts';
+import { type CrawlRecord, isAttached } from '../records/record.ts';
 import { RecordStore } from '../records/store.ts';
 import { filesOf } from '../records/stored-files.ts';
 import { columnsOf, orderColumns } from './csv.ts';
-import { releasedSource } from './releases/source.ts';
+import { maskedReleaseOf } from './releases/source.ts';
 import { scopeOf, selectorOf } from './selection.ts';
 import { liveSource, type Source } from './source.ts';
 
@@ -48,8 +48,7 @@ export const sourceOf = (
   project: Project,
   { release }: Selection = {},
   options: { reportsLosses?: boolean } = {},
-): Promise<Source> =>
-  release ? releasedSource(ports, project.name, release.tag) : liveSource(ports, project, options);
+): Promise<Source> => (release ? maskedReleaseOf(ports, project, release.tag) : liveSource(ports, project, options));
 
 async function* recordsIn(entries: AsyncIterable<{ record?: CrawlRecord }>): AsyncGenerator<CrawlRecord> {
   for await (const { record } of entries) if (record) yield record;
@@ -110,6 +109,10 @@ export async function datasetOf(
     entries,
     records: (prefix) => recordsIn(prefix ? source.entries(undefined, prefix) : entries()),
     allRecords: () => recordsIn(source.entries()),
+    async *deletedRecords() {
+      for await (const stored of new RecordStore(ports, project.name).scan())
+        if (stored.deleted && !isAttached(stored, project.kind)) yield stored.extracted;
+    },
     async firstRecordWith(sha256) {
       const first = await filesOf(ports, project.name).get(sha256);
       return first && source.get(first.record);

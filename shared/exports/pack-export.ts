@@ -6,6 +6,7 @@ import {
   type Parts,
   partNameOf,
   type RecordFile,
+  RecordsChanged,
   type Survey,
 } from '../contract/exporter.ts';
 import type { PluginPorts } from '../contract/plugin-list.ts';
@@ -125,8 +126,7 @@ async function packListFile(packer: Packer, { path, isWanted, header, row, foote
   return isDone;
 }
 
-/** Writes an export that somebody has asked for as one file. The earlier one stays until the new one is whole. */
-export async function packExportStep(turn: Turn, saved: Packing | undefined, job: Job): Promise<Step<Packing>> {
+async function pack(turn: Turn, saved: Packing | undefined, job: Job): Promise<Step<Packing>> {
   const { engine } = turn;
   const { format = 'jsonl', selection } = job;
   // The release may have been removed since it was asked for.
@@ -134,12 +134,12 @@ export async function packExportStep(turn: Turn, saved: Packing | undefined, job
     return DONE;
   const source = await sourceOf(engine, turn.project, selection, { reportsLosses: true });
   const { project } = source;
-  if (refusalOf(engine, project, format)) return DONE;
+  if (refusalOf(engine, turn.project, format) ?? refusalOf(engine, project, format)) return DONE;
   const exporter = exporterOf(engine, project, format);
   const parts = layout.parts(project.name, 'download');
   const data = new PartWriter(engine.blobs, `${parts}data/`);
   const directory = new PartWriter(engine.blobs, `${parts}directory/`);
-  const presentation = presentationOf(engine, project);
+  const presentation = presentationOf(engine, turn.project);
   if (
     saved &&
     !(
@@ -149,7 +149,7 @@ export async function packExportStep(turn: Turn, saved: Packing | undefined, job
       (await directory.resume(saved.sizes[1]))
     )
   )
-    return packExportStep(turn, undefined, job);
+    return pack(turn, undefined, job);
 
   const state: Packing = saved ?? {
     // Lines of JSON need nothing known in advance.
@@ -187,3 +187,10 @@ export async function packExportStep(turn: Turn, saved: Packing | undefined, job
   await deleteAll(engine.blobs, parts);
   return DONE;
 }
+
+/** Writes an export that somebody has asked for as one file. The earlier one stays until the new one is whole. */
+export const packExportStep = (turn: Turn, saved: Packing | undefined, job: Job): Promise<Step<Packing>> =>
+  pack(turn, saved, job).catch((error: unknown) => {
+    if (error instanceof RecordsChanged) return packExportStep(turn, undefined, job);
+    throw error;
+  });

@@ -8,6 +8,7 @@ import { servingOf } from '../platform/aws/content-types.ts';
 import { packed } from '../platform/packed-blobs.ts';
 import type { CrawlRecord } from '../records/record.ts';
 import { RECORD_END, ResponseHead, warcInfo, warcResponse } from '../records/warc.ts';
+import { type Deletions, deletionsOf, repeatsDeleted } from './deletions.ts';
 
 /** A part is written within one step. */
 const PART = { records: 5000, bytes: 500 * 1024 * 1024 };
@@ -20,16 +21,21 @@ interface Item {
   bytes(): AsyncIterable<Uint8Array>;
 }
 
-const shownIds = new WeakMap<Dataset['pages'], KeySet>();
+interface Visibility {
+  shown: KeySet;
+  deleted: Deletions;
+}
 
-/** It takes a pass over all records, so the parts of one source share it. */
-async function shownIn(dataset: Dataset): Promise<KeySet> {
-  const known = shownIds.get(dataset.pages);
+const visibilities = new WeakMap<Dataset['pages'], Visibility>();
+
+/** It takes passes over all records, so the parts of one source share it. */
+async function visibilityIn(dataset: Dataset): Promise<Visibility> {
+  const known = visibilities.get(dataset.pages);
   if (known) return known;
-  const ids = new KeySet();
-  for await (const { id } of dataset.records('')) ids.add(id);
-  shownIds.set(dataset.pages, ids);
-  return ids;
+  const visibility = { shown: new KeySet(), deleted: await deletionsOf(dataset) };
+  for await (const { id } of dataset.records('')) visibility.shown.add(id);
+  visibilities.set(dataset.pages, visibility);
+  return visibility;
 }
 
 /** The digests stand before the body, so a file is read twice. */
@@ -54,15 +60,21 @@ async function* fileResponse(
   yield* Readable.from(record()).compose(createGzip({ level: 1 }));
 }
 
-/** A page is left out if none of its records is shown. One that gives no record, such as a listing, belongs to no selection. */
+/**
+ * A page is left out if none of its records is shown, or if one is deleted. One that gives no record, such as a listing,
+ * belongs to no selection.
+ */
 async function* itemsOf(dataset: Dataset, from: string | undefined): AsyncGenerator<Item> {
   const afterFile = from?.startsWith(FILES) ? from.slice(FILES.length) : undefined;
   for await (const { id, url, copy, gives } of afterFile ? [] : dataset.pages(from)) {
-    const shown = await shownIn(dataset);
+    const { shown, deleted } = await visibilityIn(dataset);
     if (gives.length > 0 ? !gives.some((given) => shown.has(given)) : dataset.isPartial) continue;
+    if (gives.some((given) => deleted.ids.has(given))) continue;
+    const mayRepeat = gives.length === 0 || !gives.every((given) => shown.has(given));
     const bytes = async function* (): AsyncGenerator<Uint8Array> {
       const body = await dataset.readCopy(copy);
-      if (body) yield await packed(warcResponse({ ...copy, url: new URL(url).href }, body));
+      if (!body || (mayRepeat && repeatsDeleted(deleted, body, new URL(url), copy.contentType))) return;
+      yield await packed(warcResponse({ ...copy, url: new URL(url).href }, body));
     };
     yield { cursor: id, date: copy.fetchedAt, bytes };
   }

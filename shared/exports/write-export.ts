@@ -7,6 +7,7 @@ import {
   type Parts,
   partNameOf,
   type RecordFile,
+  RecordsChanged,
   type Survey,
 } from '../contract/exporter.ts';
 import { digest } from '../digest.ts';
@@ -192,6 +193,12 @@ export async function writeExport(
   const index = at.listing ?? 0;
   const listing = exporter.listFiles[index];
   const key = exportKey(turn, format) + (isFolder(exporter) ? (listing?.path ?? '') : '');
-  const rest = listing && (await writeListFile(turn, key, listing, dataset, { ...at, listing: index }));
-  return rest ?? (index + 1 < exporter.listFiles.length ? { listing: index + 1 } : undefined);
+  try {
+    const rest = listing && (await writeListFile(turn, key, listing, dataset, { ...at, listing: index }));
+    return rest ?? (index + 1 < exporter.listFiles.length ? { listing: index + 1 } : undefined);
+  } catch (error) {
+    if (!(error instanceof RecordsChanged)) throw error;
+    await abandonExport(turn);
+    return { isPreparing: true };
+  }
 }

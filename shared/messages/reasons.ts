@@ -46,6 +46,7 @@ export const CORE_REASONS: Reasons = {
   'not-a-page': ['Not a web page', '不是网页'],
   action: ['Would rate, vote, reply or sign out', '评分、投票、回复或退出登录的链接'],
   'is-file': ['Counted under files', '已计入文件'],
+  'language-unknown': ['The text’s language is not set', '未设置原文的语言', 'translate.from'],
   'missing-key': ['The service’s key is not set', '未设置服务密钥'],
   'bad-key': ['The service refused its key', '服务密钥无效'],
   'storage-limit': ['Storage limit reached', '已达存储上限'],

@@ -62,9 +62,9 @@ export const TRANSLATING = {
   ],
   'translation-empty': ['The provider returned nothing.', '翻译服务没有返回任何内容。'],
   'amazon-failed': ['Amazon Translate failed with {name}: {cause}.', '亚马逊翻译返回 {name}：{cause}。'],
-  'amazon-called-elsewhere': [
-    '{failure} It was called in {region}, as {home} cannot detect a language. Set translate.from to stay in {home}.',
-    '{failure}由于 {home} 不能检测语言，调用发往了 {region}。设置 translate.from 即可留在 {home}。',
+  'amazon-cannot-detect': [
+    'Amazon Translate cannot detect a language in {region}. Set translate.from.',
+    '亚马逊翻译在 {region} 不能检测语言，请设置 translate.from。',
   ],
 } as const satisfies Catalog;
 

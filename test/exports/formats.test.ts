@@ -12,6 +12,7 @@ import { projectOf, requireEntry } from '../../shared/projects/registry.ts';
 import { widenFields } from '../../shared/records/field-types.ts';
 import { RecordStore } from '../../shared/records/store.ts';
 import { BUILT_IN } from '../../shared/runtime/built-in.ts';
+import { serveDiscourse } from '../support/discourse.ts';
 import { page, redirect, serve } from '../support/site.ts';
 import { crawler } from '../support/workspace.ts';
 
@@ -143,4 +144,44 @@ test('a WARC has no page of a deleted record, and none at all under pseudonyms',
     remarks: expect.arrayContaining([expect.stringContaining('pseudonyms hide')]),
   });
   expect((await run.run(['export', 'forum', '--format', 'warc', '--out', 'out'])).code).toBe(2);
+});
+
+async function warcWithout(run, isDoomed) {
+  const doomed = (await run.records()).find(isDoomed);
+  await new RecordStore(run.engine, 'test').change(doomed.id, (record) => ({ ...record, deleted: true }));
+  await run.run(['export', 'test', '--format', 'warc', '--out', 'out']);
+  return responsesIn(globSync(join(run.path, 'out/*.gz')));
+}
+
+test('a WARC has no page that holds a deleted post among others', async () => {
+  const postsOf = (...bodies) => bodies.map((body) => ({ author: 'wren', body }));
+  const topics = [
+    { title: 'Owls', posts: postsOf('Any about?', 'Ring me on 5550123.') },
+    { title: 'Cranes', posts: postsOf('They are back.') },
+  ];
+  await using site = await serveDiscourse({ topics });
+  using run = await crawler();
+  await run.crawl({ kind: 'forum', seeds: [site.url] });
+  const all = (await warcWithout(run, ({ body }) => body?.includes('5550123'))).map(({ body }) => body).join();
+  expect(all).toContain('They are back.');
+  expect(all).not.toContain('5550123');
+});
+
+test('a WARC has no feed that repeats a deleted text', async () => {
+  const text = 'The warden’s home is the last house on Marsh Lane, behind the mill.';
+  const feed = (path, summary) => (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/rss+xml' })
+      .end(`<rss><channel><item><link>${path}</link><description>${summary}</description></item></channel></rss>`);
+  await using site = await serve({
+    '/escaped': feed('/a', `&lt;p&gt;${text.replace('’', '&amp;rsquo;')}`),
+    '/cdata': feed('/a', `<![CDATA[<p>${text.slice(0, 50)}…</p>]]>`),
+    '/other': feed('/b', 'Something else'),
+    '/a': `<title>A</title><p>${text}`,
+    '/b': page('B'),
+  });
+  using run = await crawler();
+  await run.crawl({ seeds: ['escaped', 'cdata', 'other'].map((path) => site.url + path) });
+  const responses = await warcWithout(run, ({ title }) => title === 'A');
+  expect(responses.map(({ url }) => url.slice(site.url.length)).sort()).toEqual(['b', 'other']);
 });

@@ -9,6 +9,7 @@ import { datasetOf } from '../../shared/exports/dataset.ts';
 import { pageViews } from '../../shared/kinds/page/views.ts';
 import { RecordStore } from '../../shared/records/store.ts';
 import { unpaced, XC_KEY } from '../support/catalogs.ts';
+import { serveDiscourse } from '../support/discourse.ts';
 import { page, serve } from '../support/site.ts';
 import { crawler } from '../support/workspace.ts';
 
@@ -107,4 +108,22 @@ test('a release has a card and hashes, loses what is deleted for good, and says 
   expect((await read()).sort()).toEqual(['Home', 'Secret /2']);
   writeFileSync(join(folder, stored[0]), 'damaged');
   await expect(read()).rejects.toThrow('is missing or damaged');
+});
+
+test('a release that was made before pseudonyms were switched on is exported with them', async () => {
+  const posts = [
+    { author: 'heronfan', body: 'The cranes are back.' },
+    { author: 'wren42', body: 'Thanks, heronfan, for the cranes.' },
+  ];
+  await using site = await serveDiscourse({ topics: [{ title: 'Cranes', posts }] });
+  using run = await crawler();
+  const project = { kind: 'forum', seeds: [site.url], watch: { birds: ['cranes'] } };
+  await run.crawl(project);
+  await startRelease(run.engine, 'test', 'v1');
+  await run.attend('test');
+  await run.save({ ...project, forum: { pseudonyms: true } });
+  const { stdout } = await run.run(['export', 'test', '--release', 'v1']);
+  expect(stdout).toMatch(/"snippet":"Thanks, user-/);
+  expect(stdout).not.toMatch(/heronfan|wren42/);
+  expect((await run.run(['export', 'test', '--release', 'v1', '--format', 'warc', '--out', 'out'])).code).toBe(2);
 });

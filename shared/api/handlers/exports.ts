@@ -28,11 +28,13 @@ const selectionIn = (
 ): Promise<Selection> =>
   selectionOf(engine, entry, { ...wish, where: where?.split('\n').filter((line) => line.trim()) }, engine.clock.now());
 
-/** The formats that the settings allow: those of the release, if one is selected. */
+/** The formats that the settings allow, and those of the release too if one is selected. */
 async function formatsOf(engine: Engine, entry: ProjectEntry, { release }: Selection): Promise<string[]> {
   const { definition } = release ? await requireRelease(engine, entry.name, release.tag) : entry;
-  const project = await projectOf(engine, { ...entry, definition });
-  return engine.plugins.formatsOf(entry.kind).filter((format) => !refusalOf(engine, project, format));
+  const projects = [await projectOf(engine, entry), await projectOf(engine, { ...entry, definition })];
+  return engine.plugins
+    .formatsOf(entry.kind)
+    .filter((format) => !projects.some((project) => refusalOf(engine, project, format)));
 }
 
 async function keyOf(engine: Engine, entry: ProjectEntry, format: string, selection: Selection): Promise<string> {

@@ -4,7 +4,7 @@ import type { CrawlRecord } from '../../records/record.ts';
 import { CURRENT } from '../../records/releases.ts';
 import { countIn, type Tally } from '../../tally.ts';
 import { liveSource, type Source } from '../source.ts';
-import { releasedSource } from './source.ts';
+import { maskedReleaseOf } from './source.ts';
 
 export type Difference = Record<'added' | 'removed' | 'changed', string[]>;
 
@@ -29,7 +29,7 @@ export async function diffOf(
 ): Promise<Difference> {
   const open = async (tag: string): Promise<AsyncGenerator<CrawlRecord, undefined>> =>
     recordsOf(
-      await (tag.toLowerCase() === CURRENT ? liveSource(ports, project) : releasedSource(ports, project.name, tag)),
+      await (tag.toLowerCase() === CURRENT ? liveSource(ports, project) : maskedReleaseOf(ports, project, tag)),
     );
   const [older, newer] = [await open(from), await open(to)];
   const difference: Difference = { added: [], removed: [], changed: [] };

@@ -80,8 +80,8 @@ const statistics = z.object({
   total: figures,
   byEncoding: z.record(z.string(), figures),
   bySite: z.record(z.string(), figures),
-  /** Set once the format `sentences` is prepared. `plan` names the plan that its files are written by. */
-  sentences: sentenceCounts.extend({ plan: z.string() }).optional(),
+  /** Set once the format `sentences` is prepared. `plan` names the plan that its files are written by, and `documents` is its fingerprint. */
+  sentences: sentenceCounts.extend({ plan: z.string(), documents: z.number().optional() }).optional(),
 });
 export type Statistics = z.output<typeof statistics>;
 export const STATISTICS = tibetanState.figures(statistics);

@@ -1,6 +1,6 @@
 import type { TranslateClientConfig } from '@aws-sdk/client-translate';
 import type { Turn } from '../../engine/turn.ts';
-import { codeOf, WorkError } from '../../errors.ts';
+import { codeOf, type Failure, WorkError } from '../../errors.ts';
 import type { HttpClient } from '../../http/client.ts';
 import { say } from '../../messages/translating.ts';
 import type { TranslateSettings } from '../../projects/translate-settings.ts';
@@ -9,16 +9,8 @@ import type { Provider, Reply } from './provider.ts';
 const MAX_REQUEST_BYTES = 10_000;
 const DELAY_MS = 100;
 
-/**
- * To detect a language, Amazon Translate calls Comprehend in its own Region, and these four have none. Each is paired
- * with a near Region that has both, within the European Union or the United States where it lies there itself.
- */
-const DETECTING_REGIONS: Record<string, string> = {
-  'ap-east-1': 'ap-southeast-1',
-  'eu-north-1': 'eu-central-1',
-  'eu-west-3': 'eu-central-1',
-  'us-west-1': 'us-west-2',
-};
+/** To detect a language, Amazon Translate calls Comprehend in its own Region, and these four have none. */
+const UNDETECTING_REGIONS = ['ap-east-1', 'eu-north-1', 'eu-west-3', 'us-west-1'];
 
 const ERRORS: [names: RegExp, status: 'busy' | 'refused' | 'halted', cause: string][] = [
   [/TooManyRequests|Throttl|LimitExceeded(?<!TextSizeLimitExceeded)/, 'busy', say('amazon-throttled')],
@@ -30,15 +22,13 @@ const ERRORS: [names: RegExp, status: 'busy' | 'refused' | 'halted', cause: stri
 ];
 
 /** Amazon's own message is not passed on, as it may quote the account or the text. */
-function replyOf(error: unknown, regions: { region: string; home: string } | undefined): Reply {
+function replyOf(error: unknown): Reply {
   if (error instanceof WorkError)
     return { status: error.retries > 0 ? 'busy' : 'halted', failure: { reason: error.reason, message: error.message } };
   const name = (codeOf(error) || (error instanceof Error ? error.name : 'Error')).replace(/\W/g, '').slice(0, 60);
   const [, status, cause] = ERRORS.find(([names]) => names.test(name)) ?? [undefined, 'busy', say('amazon-silent')];
   const reason = `amazon-${name.replace(/Exception$/, '').replace(/(?<=[a-z])(?=[A-Z])/g, '-')}`.toLowerCase();
-  const failure = say('amazon-failed', { name, cause });
-  const message = regions && status !== 'refused' ? say('amazon-called-elsewhere', { failure, ...regions }) : failure;
-  return { status, failure: { reason, message } };
+  return { status, failure: { reason, message: say('amazon-failed', { name, cause }) } };
 }
 
 /** An endpoint from a project file is held to the same rules on private addresses as any other URL. */
@@ -53,18 +43,19 @@ function through(client: HttpClient, endpoint: string, signal: AbortSignal): Tra
   return { endpoint, requestHandler: { handle } };
 }
 
-export async function amazon(
-  turn: Turn,
-  client: HttpClient,
-  { from, to, endpoint }: TranslateSettings,
-): Promise<Provider> {
+/** Text never goes to another Region than the one that the operator chose. */
+function obstacleIn(region: string | undefined, { from, endpoint }: TranslateSettings): Failure | undefined {
+  if (!region) return { reason: 'missing-key', message: say('amazon-no-region') };
+  if (from !== 'auto' || endpoint || !UNDETECTING_REGIONS.includes(region)) return undefined;
+  return { reason: 'language-unknown', message: say('amazon-cannot-detect', { region }) };
+}
+
+export async function amazon(turn: Turn, client: HttpClient, settings: TranslateSettings): Promise<Provider> {
+  const { from, to, endpoint } = settings;
   const { TranslateClient, TranslateTextCommand } = await import('@aws-sdk/client-translate');
   const { connectionConfig } = await import('../../platform/aws/clients.ts');
-  const home =
+  const region =
     turn.engine.amazonTranslate?.region ?? (await new TranslateClient().config.region().catch(() => undefined));
-  const detecting = home && from === 'auto' && !endpoint ? DETECTING_REGIONS[home] : undefined;
-  const regions = home && detecting ? { region: detecting, home } : undefined;
-  const region = detecting ?? home;
   const translator = new TranslateClient({
     region,
     maxAttempts: 1,
@@ -74,7 +65,7 @@ export async function amazon(
     name: 'amazon',
     room: { characters: MAX_REQUEST_BYTES, bytes: MAX_REQUEST_BYTES },
     delayMs: DELAY_MS,
-    unusable: region ? undefined : { reason: 'missing-key', message: say('amazon-no-region') },
+    unusable: obstacleIn(region, settings),
     async translate(lines, onSent) {
       const Text = lines.join('\n').toWellFormed();
       const command = new TranslateTextCommand({ Text, SourceLanguageCode: from, TargetLanguageCode: to });
@@ -85,7 +76,7 @@ export async function amazon(
         .then(
           ({ TranslatedText = '' }): Reply => ({ status: 'translated', lines: TranslatedText.match(/.*\S.*/g) ?? [] }),
         )
-        .catch((error: unknown) => replyOf(error, regions));
+        .catch(replyOf);
     },
     close: () => translator.destroy(),
   };

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { concurrently } from '../../../shared/concurrently.ts';
 import { startCrawl } from '../../../shared/engine/runs.ts';
 import { signature } from '../../../shared/stages/translate/baidu.ts';
@@ -231,28 +231,19 @@ test('Amazon stands in where the deployment has it and no Baidu key is set', asy
   });
 });
 
-test.each([
-  ['ap-east-1', 'auto', 'ap-southeast-1'],
-  ['eu-north-1', 'auto', 'eu-central-1'],
-  ['eu-west-3', 'auto', 'eu-central-1'],
-  ['us-west-1', 'auto', 'us-west-2'],
-  ['eu-west-3', 'en', 'eu-west-3'],
-])('in %s, which has no Comprehend, Amazon translates from %s in %s', async (region, from, asked) => {
+test('where Amazon cannot detect a language, the text stays in its Region and waits for translate.from', async () => {
   await using amazon = await amazonServer();
   vi.stubEnv('AWS_ENDPOINT_URL', amazon.url);
-  await using it = await translating(['One'], { secrets: {}, amazonTranslate: { region } });
-  await it.crawl({ endpoint: undefined, from }).finally(() => vi.unstubAllEnvs());
-  expect(amazon.asked).toMatchObject([
-    { SourceLanguageCode: from, signed: expect.stringContaining(`/${asked}/translate/`) },
-  ]);
-});
-
-test('an account that forbids the other Region is told how to stay in its own', async () => {
-  await using amazon = await amazonServer(() => 'AccessDeniedException');
-  vi.stubEnv('AWS_ENDPOINT_URL', amazon.url);
+  onTestFinished(() => vi.unstubAllEnvs());
   await using it = await translating(['One'], { secrets: {}, amazonTranslate: { region: 'eu-west-3' } });
-  const { stops } = await it.crawl({ endpoint: undefined }).finally(() => vi.unstubAllEnvs());
-  expect(stops[0].message).toMatch(/called in eu-central-1.*Set translate\.from to stay in eu-west-3/);
+  expect(await it.crawl({ endpoint: undefined })).toMatchObject({
+    outcome: 'halted',
+    stops: [{ message: expect.stringContaining('in eu-west-3. Set translate.from.') }],
+  });
+  expect(amazon.asked).toEqual([]);
+  await it.crawl({ endpoint: undefined, from: 'en' });
+  expect(amazon.asked).toMatchObject([{ SourceLanguageCode: 'en', signed: expect.stringContaining('/eu-west-3/') }]);
+  expect(await it.texts()).toEqual(['《One》']);
 });
 
 test.each([

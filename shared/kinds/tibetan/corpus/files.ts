@@ -1,5 +1,5 @@
 // The format `sentences`: a corpus to train on, with its sources.
-import type { Dataset, Exporter, ListFile } from '../../../contract/exporter.ts';
+import { type Dataset, type Exporter, type ListFile, RecordsChanged } from '../../../contract/exporter.ts';
 import { csvHeader, csvRow } from '../../../exports/csv.ts';
 import type { CrawlRecord } from '../../../records/record.ts';
 import { languageIn } from '../exports/document-files.ts';
@@ -34,26 +34,42 @@ interface Planned {
   settings: SentenceSettings;
 }
 
-const eachDocument =
-  (textOf: (planned: Planned) => string) =>
-  async (record: CrawlRecord, dataset: Dataset): Promise<string> => {
+/** The number of the document that comes next in the file being written. A worker that has just taken over has none. */
+const nextDocuments = new WeakMap<Dataset, number>();
+
+/** The plan's documents come in the order of their numbers, so a gap is one that has been changed or deleted since. */
+function reach(dataset: Dataset, document: number): void {
+  if ((nextDocuments.get(dataset) ?? document) !== document) throw new RecordsChanged();
+  nextDocuments.set(dataset, document + 1);
+}
+
+const fileOfDocuments = (path: string, textOf: (planned: Planned) => string, columns?: string[]): ListFile => ({
+  path,
+  header(dataset) {
+    nextDocuments.set(dataset, 0);
+    return columns ? csvHeader(columns) : '';
+  },
+  async row(record, dataset) {
     const plan = await planOf(dataset);
     const document = numberOf(plan, record);
-    return document === undefined
-      ? ''
-      : textOf({ record, plan, document, settings: sentenceSettingsOf(dataset.project) });
-  };
+    if (document === undefined) return '';
+    reach(dataset, document);
+    return textOf({ record, plan, document, settings: sentenceSettingsOf(dataset.project) });
+  },
+  async footer(dataset) {
+    reach(dataset, (await planOf(dataset)).places.length);
+    return '';
+  },
+});
 
-const splitFile = (split: Split): ListFile => ({
-  path: `${split}.txt`,
-  row: eachDocument(({ record, plan, document, settings }) => {
+const splitFile = (split: Split): ListFile =>
+  fileOfDocuments(`${split}.txt`, ({ record, plan, document, settings }) => {
     if (plan.places[document] !== split) return '';
     return plannedParagraphs(plan, document, record, settings)
       .flatMap((paragraph) => paragraph.sentences.filter(({ omission }) => !omission))
       .map(({ text }) => `${settings.tokens ? tokenised(text) : text}\n`)
       .join('');
-  }),
-});
+  });
 
 function sourceRow({ record, plan, document }: Planned): string {
   const place = plan.emptied.get(document) ?? plan.places[document];
@@ -99,10 +115,10 @@ export const sentences: Exporter = {
   },
   listFiles: [
     ...SPLITS.map(splitFile),
-    { path: 'sources.csv', header: () => csvHeader(SOURCE_COLUMNS), row: eachDocument(sourceRow) },
-    { path: 'paragraphs.jsonl', row: eachDocument(paragraphRows) },
+    fileOfDocuments('sources.csv', sourceRow, SOURCE_COLUMNS),
+    fileOfDocuments('paragraphs.jsonl', paragraphRows),
     { path: 'frequencies.tsv', header: frequencyList },
-    { path: 'ill-formed.csv', header: () => csvHeader(ILL_FORMED_COLUMNS), row: eachDocument(illFormedRows) },
+    fileOfDocuments('ill-formed.csv', illFormedRows, ILL_FORMED_COLUMNS),
     { path: 'counts.json', header: async (dataset) => `${JSON.stringify((await planOf(dataset)).counts, null, 2)}\n` },
   ],
 };

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
-import type { Dataset } from '../../../contract/exporter.ts';
+import { type Dataset, RecordsChanged } from '../../../contract/exporter.ts';
 import { layout } from '../../../projects/layout.ts';
 import { STATISTICS } from '../state.ts';
 import type { Plan } from './plan.ts';
@@ -22,15 +22,18 @@ async function makeAndSave(dataset: Dataset): Promise<Plan> {
   const bytes = serialize(plan);
   await dataset.files.put(fileOf(dataset), bytes);
   const statistics = STATISTICS.of(dataset);
-  if (statistics) statistics.sentences = { ...plan.counts, plan: nameOf(bytes) };
+  if (statistics) statistics.sentences = { ...plan.counts, plan: nameOf(bytes), documents: plan.fingerprint };
   return plan;
 }
 
 async function load(dataset: Dataset): Promise<Plan> {
-  const name = STATISTICS.of(dataset)?.sentences?.plan;
+  const { plan: name, documents } = STATISTICS.of(dataset)?.sentences ?? {};
   const saved = name && (await dataset.files.get(fileOf(dataset)));
   const bytes = saved && (await buffer(saved));
-  return bytes && nameOf(bytes) === name ? deserialize(bytes) : makeAndSave(dataset);
+  if (bytes && nameOf(bytes) === name) return deserialize(bytes);
+  const plan = await makeAndSave(dataset);
+  if (STATISTICS.of(dataset)?.sentences?.documents !== documents) throw new RecordsChanged();
+  return plan;
 }
 
 export async function beginPlan(dataset: Dataset): Promise<void> {

@@ -15,6 +15,8 @@ const MIN_REPEAT_SYLLABLES = 30;
 export interface Plan {
   /** The number of each document, by the fingerprint of its id and text. */
   numbers: KeyTable;
+  /** The sum of those fingerprints, by which two plans show that they are of the same documents. */
+  fingerprint: number;
   /** Each document's split, or why it is left out whole. */
   places: (Split | Omission)[];
   /** The documents that have a split but no sentence left, and why. */

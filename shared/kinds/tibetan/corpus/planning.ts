@@ -26,6 +26,7 @@ const none = (): Amount => ({ documents: 0, sentences: 0, syllables: 0 });
 
 const newPlan = (): Plan => ({
   numbers: newKeyTable(),
+  fingerprint: 0,
   places: [],
   emptied: new Map(),
   linesBefore: [],
@@ -63,7 +64,9 @@ async function placeDocuments({ dataset, settings, plan, filter, precedence }: P
     if (!isDocument(record)) continue;
     const omission = omissionOf(record, settings);
     const document = plan.places.push(omission ?? 'train') - 1;
-    setValue(plan.numbers, documentKeyOf(record), document);
+    const key = documentKeyOf(record);
+    setValue(plan.numbers, key, document);
+    plan.fingerprint = (plan.fingerprint + key) % Number.MAX_SAFE_INTEGER;
     plan.linesBefore.push(0);
     plan.lines.push(0);
     plan.urlPositions.push(-1);

@@ -3,10 +3,11 @@ import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { withImplied } from '../../../../shared/api/follow-ups.ts';
 import { edited } from '../../../../shared/api/record-edits.ts';
-import { surveyedDataset, textOfListFile } from '../../../../shared/exports/dataset.ts';
+import { newSurvey, surveyedDataset, textOfListFile } from '../../../../shared/exports/dataset.ts';
 import { exporterOf } from '../../../../shared/exports/formats.ts';
 import { packExportStep, packedKey } from '../../../../shared/exports/pack-export.ts';
 import { prepareWhole } from '../../../../shared/exports/prepare.ts';
+import { writeExport } from '../../../../shared/exports/write-export.ts';
 import { teiOf, txtOf } from '../../../../shared/kinds/tibetan/exports/document-files.ts';
 import { tibetanViews } from '../../../../shared/kinds/tibetan/views.ts';
 import { readBlob } from '../../../../shared/platform/packed-blobs.ts';
@@ -68,6 +69,28 @@ async function corpus() {
       return files;
     },
   };
+}
+
+async function unpacked({ engine, project }) {
+  const zip = unzipSync(await readBlob(engine.blobs, packedKey(engine, project, 'sentences')));
+  return Object.fromEntries(Object.entries(zip).map(([path, bytes]) => [path, String(Buffer.from(bytes))]));
+}
+
+/** The files as the console gives them. */
+async function packed(turn) {
+  await packExportStep(turn, undefined, { format: 'sentences' });
+  return unpacked(turn);
+}
+
+/** The files as a run writes them. */
+async function written(turn) {
+  const { engine, project } = turn;
+  const survey = newSurvey(engine, project);
+  for (let at = { isPreparing: true }; at; ) at = await writeExport(turn, 'sentences', survey, at);
+  const files = {};
+  for await (const { key } of engine.blobs.list('projects/test/exports/sentences/'))
+    files[key.split('/').at(-1)] = String(await readBlob(engine.blobs, key));
+  return files;
 }
 
 describe('the sentences', () => {
@@ -181,10 +204,26 @@ describe('the sentences', () => {
       state = JSON.stringify(step.state);
       if (steps % 7 === 0) await project.exported(undefined, ({ url }) => url.endsWith('1'));
     }
-    const zip = unzipSync(await readBlob(project.engine.blobs, packedKey(project.engine, turn.project, 'sentences')));
-    expect(Object.fromEntries(Object.entries(zip).map(([path, bytes]) => [path, String(Buffer.from(bytes))]))).toEqual(
-      whole,
-    );
+    expect(await unpacked(turn)).toEqual(whole);
+  });
+
+  test.each([
+    ['an edit', 1, { edits: { body: paragraph(77) } }, packed],
+    ['a deletion', 3, { deleted: true }, packed],
+    ['an edit', 3, { edits: { body: paragraph(77) } }, written],
+  ])('follow %s that comes while they are written', async (_, at, change, write) => {
+    using project = await corpus();
+    await project.add(pages(10, 14));
+    const { id } = (await Array.fromAsync(project.store.scan()))[at].extracted;
+    const { put } = project.engine.blobs;
+    const blobs = Object.assign(project.engine.blobs, {
+      async put(key, ...rest) {
+        if (key.endsWith('.plan')) await project.store.change(id, (record) => ({ ...record, ...change }));
+        return put.call(blobs, key, ...rest);
+      },
+    });
+    const turn = { engine: project.engine, project: await project.define(), records: project.store };
+    expect(await write(turn)).toEqual(await project.exported());
   });
 });
 
