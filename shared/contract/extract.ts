@@ -71,6 +71,8 @@ export interface Reading<Facts = unknown> extends Finding<Facts> {
   basis?: string;
   /** For a raw copy: a later page that was read by what this one used to give, as the work by which to read it again. */
   successor?: Work;
+  /** The body as its raw copy's file holds it, where another thread has done that work. */
+  packed?: Uint8Array;
   /** What plug-ins want to remember of the URL. It is saved when the URL is done. */
   note?: Slots;
 }

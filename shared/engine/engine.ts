@@ -39,6 +39,8 @@ export interface PlainBody {
   bytes: Uint8Array;
   source: Omit<Source, 'url'> & { url: string };
   reader: Pick<Reader, 'forcedCharset' | 'defaultCharset' | 'layout' | 'given' | 'isListing'> & { kind: string };
+  /** Its raw copy is to be a file of its own, so the thread packs the bytes too. */
+  isToBePacked?: boolean;
 }
 
 /** Everything that the engine needs from the place where it runs. */

@@ -114,5 +114,5 @@ export function errorPageOf(page: Page): Failure | undefined {
 
 /** Whether a page holds little but a form to sign in. */
 export const asksToSignIn = (page: Page): boolean =>
-  page.elements.some(({ name, attribs }) => name === 'input' && attribs.type?.toLowerCase() === 'password') &&
+  page.named('input').some(({ attribs }) => attribs.type?.toLowerCase() === 'password') &&
   sizeOf(mainTextOf(page).text) <= SIZES.bareText;

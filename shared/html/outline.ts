@@ -240,13 +240,11 @@ class Outliner {
 }
 
 /** However short it is, an `article` is no request to switch scripts on. */
-const articleWrappersAmong = (elements: Element[]): Element[] =>
-  elements.filter(
-    (element) => element.name === 'noscript' && elementsIn(element.children).some(({ name }) => name === 'article'),
-  );
+const holdsArticle = ({ children }: Element): boolean => elementsIn(children).some(({ name }) => name === 'article');
 
-function findWrappers({ root, elements }: Page): ReadonlySet<Element> {
-  const withArticles = articleWrappersAmong(elements);
+function findWrappers(page: Page): ReadonlySet<Element> {
+  const { root, elements } = page;
+  const withArticles = page.named('noscript').filter(holdsArticle);
   const hasOwnText = (): boolean => new Outliner(root, new Set()).outline.lines.some(({ isProse }) => isProse);
   if (withArticles.length > 0 && !hasOwnText()) return new Set(withArticles);
   // An element that holds most of a page's blocks must hold the middle one, so only that block's ancestors are tried.

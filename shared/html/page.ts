@@ -31,6 +31,7 @@ export class Page {
   readonly maxElements: number;
   /** It has more elements than that, and of the rest only the text and the links are in its tree. */
   readonly hasOverflowed: boolean;
+  readonly #byName: Map<string, Element[]>;
   readonly #base: URL;
   readonly encoding: string;
   readonly #derived = new Map<unknown, unknown>();
@@ -49,10 +50,11 @@ export class Page {
     this.root = handler.root;
     const elements = handler.hasOverflowed ? handler.elements : assembleStreamed(handler.root, handler.elements);
     this.elements = simplify(elements) ? elementsIn(this.root.children) : elements;
+    this.#byName = Map.groupBy(this.elements, ({ name }) => name);
     this.maxElements = maxElements;
     this.hasOverflowed = handler.hasOverflowed;
     this.encoding = encoding;
-    const base = this.elements.find(({ name, attribs }) => name === 'base' && attribs.href !== undefined);
+    const base = this.named('base').find(({ attribs }) => attribs.href !== undefined);
     this.#base = resolveBase(base?.attribs.href, url, encoding);
   }
 
@@ -64,6 +66,11 @@ export class Page {
   /** The format of the document that it was made of, such as `pdf`. */
   get documentFormat(): string | undefined {
     return DOCUMENT_MARK.exec(this.source)?.[1];
+  }
+
+  /** The elements with this tag, in document order. */
+  named(name: string): readonly Element[] {
+    return this.#byName.get(name) ?? [];
   }
 
   resolve(href: string): URL | undefined {
@@ -82,19 +89,17 @@ export class Page {
   }
 
   get title(): string {
-    const title = this.elements.find(({ name, parent }) => name === 'title' && (parent as Element).name !== 'svg');
+    const title = this.named('title').find(({ parent }) => (parent as Element).name !== 'svg');
     const given = title && oneLine(rawTextOf(title));
-    const headings = given ? [] : this.elements.filter(({ name }) => name === 'h1').slice(0, 1);
+    const headings = given ? [] : this.named('h1').slice(0, 1);
     return clip(given || oneLine(textOf(headings, MAX_TITLE_LENGTH)), MAX_TITLE_LENGTH);
   }
 
   /** The contents of the meta tags with one of these names, as `name`, `property` or `http-equiv`. */
   meta(...names: string[]): string[] {
-    return this.elements
-      .filter(
-        ({ name, attribs }) =>
-          name === 'meta' &&
-          names.includes((attribs.name ?? attribs.property ?? attribs['http-equiv'] ?? '').toLowerCase()),
+    return this.named('meta')
+      .filter(({ attribs }) =>
+        names.includes((attribs.name ?? attribs.property ?? attribs['http-equiv'] ?? '').toLowerCase()),
       )
       .map(({ attribs }) => attribs.content ?? '');
   }

@@ -74,9 +74,7 @@ export function findSoundSources(page: Page): SoundSource[] {
     return urls.map((url) => ({ url, element: owner.attribs ? owner : element }));
   });
   // A stream that no audio player names may be a video, or another form of a file on the page.
-  return files.length > 0 || streams.length === 0 || page.elements.some(({ name }) => name === 'video')
-    ? files
-    : streams;
+  return files.length > 0 || streams.length === 0 || page.named('video').length > 0 ? files : streams;
 }
 
 /** Lossless first, then the format that the site's other pages are likeliest to link. */

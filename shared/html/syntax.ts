@@ -1,18 +1,21 @@
 import { MIMEType } from 'node:util';
+import { remembering } from '../remembering.ts';
 
 export const HEAD_LENGTH = 4096;
 
 export type Syntax = 'html' | 'xml' | 'text' | 'other';
 
-/** Of repeated Content-Type values, browsers use the last that parses. */
-export function mimeTypeOf(contentType = ''): MIMEType | undefined {
+const lastThatParses = remembering((contentType) => {
   for (const value of contentType.split(/,(?=\s*[\w-]+\/)/).reverse()) {
     try {
       return new MIMEType(value);
     } catch {}
   }
   return undefined;
-}
+}, 100);
+
+/** Of repeated Content-Type values, browsers use the last that parses. */
+export const mimeTypeOf = (contentType = ''): Readonly<MIMEType> | undefined => lastThatParses(contentType);
 
 export const VAGUE_TYPE = /^(|unknown\/unknown|application\/(unknown|octet-stream)|\*\/\*)$/;
 

@@ -1,5 +1,6 @@
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import { remembering } from '../remembering.ts';
 
 export const MAX_URL_LENGTH = 2048;
 
@@ -60,9 +61,8 @@ function isNoise(parameter: string): boolean {
   return name === 's' ? /^[\da-f]{32}$/.test(value) : MAYBE_VISIT_ID.test(name) && looksRandom(value);
 }
 
-/** The one spelling of all URLs that name the same page. It is an identity, and is never requested. */
-export function canonicalUrl(written: string | URL): string {
-  const url = typeof written === 'string' ? new URL(written) : written;
+const canonicalOf = remembering((written) => {
+  const url = new URL(written);
   const { protocol, hostname, port, pathname, search } = url;
   const parameters = normalizeEscapes(search.slice(1))
     .split('&')
@@ -71,7 +71,10 @@ export function canonicalUrl(written: string | URL): string {
   const host = hostname.replace(/\.$/, '') + (port && `:${port}`);
   const path = normalizeEscapes(pathname).replace(PATH_VISIT_ID, '');
   return `${protocol}//${host}${path}${parameters.length > 0 ? `?${parameters.join('&')}` : ''}${normalizeEscapes(routeOf(url))}`;
-}
+});
+
+/** The one spelling of all URLs that name the same page. It is an identity, and is never requested. */
+export const canonicalUrl = (written: string | URL): string => canonicalOf(String(written));
 
 /** A URL's path as people read it; escapes that are not UTF-8 stay as they are. */
 export function readablePath(text: string): string {

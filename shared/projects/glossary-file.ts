@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { say } from '../messages/settings.ts';
+import { remembering } from '../remembering.ts';
 import { isWrittenIn, type Language } from './languages.ts';
 import { isWorkbook, readSheets, type Sheet } from './table-file.ts';
 import { termKey } from './terms.ts';
@@ -31,19 +32,20 @@ interface Layout {
 }
 
 /** A language's code and its names in English and in Chinese. */
-function namesOf(language: string): string[] {
+const namesOf = remembering((language) => {
   const nameIn = (locale: string): string => new Intl.DisplayNames(locale, { type: 'language' }).of(language) ?? '';
   const names = [language, nameIn('en'), nameIn('zh'), nameIn('zh').replace(/语$/, '文')];
   if (language === 'zh') names.push('chinese (simplified)', 'simplified chinese', '简体中文');
   if (language === 'zh-TW') names.push('chinese (traditional)', 'traditional chinese', '繁体中文', '繁體中文');
   if (language === 'en') names.push('common');
   return names.map((name) => name.toLowerCase());
-}
+});
 
-export function headerTest(language: string): (cell: string) => boolean {
-  const names = namesOf(language);
-  return (cell) => names.includes(termKey(cell).replace(/[ _]?name$|名称?$|[-_](cn|hans)$/, ''));
-}
+/** The names are looked up at the first test, since that loads data which most runs do not need. */
+export const headerTest =
+  (language: string) =>
+  (cell: string): boolean =>
+    namesOf(language).includes(termKey(cell).replace(/[ _]?name$|名称?$|[-_](cn|hans)$/, ''));
 
 function layoutOfHeader({ cells }: TableRow, from: string, to: Language): Layout | undefined {
   const [isSource, isTarget] = [headerTest(from), headerTest(to)];

@@ -1,5 +1,6 @@
 import { digest } from '../digest.ts';
 import { canonicalUrl, readablePath } from '../http/urls.ts';
+import { remembering } from '../remembering.ts';
 
 /** Leaves room for a hash and an extension under the common limit of 255 bytes. */
 const MAX_NAME_BYTES = 120;
@@ -18,6 +19,8 @@ export function safeName(text: string, fallback: string, unsafe = /[^\p{L}\p{M}\
 /** The same for a name that people read, such as a species: it keeps inner spaces and apostrophes. */
 export const safeLabel = (text: string, fallback: string): string =>
   safeName(text.replace(/\s+/g, ' '), fallback, /[^\p{L}\p{M}\p{N}_.()' -]+/gu);
+
+const hostFolderOf = remembering((host) => safeName(host, 'host'));
 
 const root = (project: string): string => `projects/${project}/`;
 
@@ -43,10 +46,10 @@ export const layout = {
     const canonical = canonicalUrl(url);
     const { pathname, search, hash } = new URL(canonical);
     const name = safeName(readablePath(pathname.replace(/\.(html?|xml|txt)$/, '') + search + hash), 'index');
-    return `${layout.rawFolder(project)}${safeName(url.host, 'host')}/${name}-${digest(canonical + contentHash).slice(0, 16)}.${extension}.gz`;
+    return `${layout.rawFolder(project)}${hostFolderOf(url.host)}/${name}-${digest(canonical + contentHash).slice(0, 16)}.${extension}.gz`;
   },
   segment: (project: string, { host }: URL, run: string, token: string): string =>
-    `${layout.rawFolder(project)}${safeName(host, 'host')}/${run}-${digest(token).slice(0, 16)}.warc.gz`,
+    `${layout.rawFolder(project)}${hostFolderOf(host)}/${run}-${digest(token).slice(0, 16)}.warc.gz`,
   release: (project: string, tag: string): string => `${root(project)}releases/${tag}/`,
   /** The engine's own files, which are of no use to a reader. */
   internal: (project: string): string => `${root(project)}.internal/`,

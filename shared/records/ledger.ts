@@ -6,6 +6,7 @@ import type { Slots } from '../json.ts';
 import type { Message } from '../messages/wording.ts';
 import { Collection } from '../platform/collection.ts';
 import type { Ports } from '../platform/ports.ts';
+import { remembering } from '../remembering.ts';
 
 export type UrlStage = 'crawl' | 'download';
 
@@ -99,18 +100,12 @@ export const ledgerOf = ({ table }: Ports, project: string): Collection<Entry> =
   new Collection(table, `urls#${project}`, 'sharded');
 
 /** Each step of a URL's work asks for its id, and so does each page that links to it. */
-const recentIds = new Map<string, string>();
-const MAX_RECENT_IDS = 4000;
+const ENTRY_IDS = {
+  crawl: remembering((url) => digest(`crawl ${canonicalUrl(url)}`)),
+  download: remembering((url) => digest(`download ${canonicalUrl(url)}`)),
+};
 
-export function entryIdOf(stage: UrlStage, url: string | URL): string {
-  const written = `${stage} ${url}`;
-  const known = recentIds.get(written);
-  if (known) return known;
-  if (recentIds.size >= MAX_RECENT_IDS) recentIds.clear();
-  const id = digest(`${stage} ${canonicalUrl(url)}`);
-  recentIds.set(written, id);
-  return id;
-}
+export const entryIdOf = (stage: UrlStage, url: string | URL): string => ENTRY_IDS[stage](String(url));
 
 export const isDone = (entry: Entry | undefined, run: string): entry is Entry =>
   entry?.run === run && entry.status !== 'queued';

@@ -13,7 +13,7 @@ const MAX_LENGTH = 500_000;
 
 /** Chinese and Japanese count a character as a word, and Tibetan a syllable. */
 const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}]){1,64}/gu;
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[[\p{L}\p{M}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]{1,64}/gv;
 
 export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
@@ -32,13 +32,14 @@ function hashOfWord(word: string): number {
 /** A short text from which the likeness of two long ones can be told. Returns undefined if the text is too short or too long to judge. */
 export function sketchOf(text: string): string | undefined {
   if (text.length > MAX_LENGTH) return undefined;
-  const words = wordsOf(text).map(hashOfWord);
+  const words = Uint32Array.from(wordsOf(text), hashOfWord);
   if (words.length < MIN_WORDS) return undefined;
   const least = new Uint32Array(HASHES).fill(0xffffffff);
   for (let end = WORDS_IN_RUN; end <= words.length; end++) {
-    const run = words.slice(end - WORDS_IN_RUN, end).reduce((hash, word) => mix(hash + word), 0);
+    let run = 0;
+    for (let at = end - WORDS_IN_RUN; at < end; at++) run = mix(run + (words[at] as number));
     for (let index = 0; index < HASHES; index++) {
-      const hash = mix(run + Math.imul(index, 0x9e3779b9));
+      const hash = mix((run + Math.imul(index, 0x9e3779b9)) | 0);
       if (hash < (least[index] as number)) least[index] = hash;
     }
   }

@@ -27,6 +27,14 @@ export interface LostRecord extends Failure {
   url: string;
 }
 
+/** About the length of a value's JSON, without its escapes. It costs far less than writing it. */
+function leastLengthOf(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return String(value).length;
+  let length = 0;
+  for (const [key, inner] of Object.entries(value)) length += key.length + leastLengthOf(inner) + 4;
+  return length;
+}
+
 const blobOf = (slot: Slot | undefined): string | undefined => (slot && 'blob' in slot ? slot.blob : undefined);
 
 /** Keeps each record in an item of the table, or in a blob that its item names. */
@@ -62,8 +70,9 @@ export class RecordSlots {
 
   /** No two writes share a blob, so removing a replaced one can never take another's. */
   async #pack(record: StoredRecord): Promise<Slot> {
+    if (leastLengthOf(record) < INLINE_BYTES) return record;
     const json = JSON.stringify(record);
-    if (json.length < INLINE_BYTES || deflateRawSync(json, { level: 1 }).length < INLINE_BYTES) return record;
+    if (deflateRawSync(json, { level: 1 }).length < INLINE_BYTES) return record;
     const blob = layout.largeRecord(this.#project, `${record.extracted.id}-${randomToken()}`);
     await writePacked(this.#ports.blobs, blob, json);
     return { blob, url: record.extracted.url };

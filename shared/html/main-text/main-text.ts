@@ -89,20 +89,31 @@ function coreOf({ lines, boxes }: Outline, furniture: boolean[]): Box {
   return core;
 }
 
+function linesWithin({ lines }: Outline, core: Box, furniture: boolean[]): Line[] {
+  return lines.filter(
+    (line, index) =>
+      !furniture[line.box.index] && (holds(core, index) || line.isProse || (line.linked === 0 && !isSmallPrint(line))),
+  );
+}
+
+/** The `lines` of `mainTextOf`, at less cost. */
+export function mainLinesOf(page: Page): Line[] {
+  const outline = outlineOf(page);
+  const furniture = furnitureOf(outline);
+  const lines = linesWithin(outline, coreOf(outline, furniture), furniture);
+  return lines.length > 0 ? lines : outline.lines;
+}
+
 /** A page without its menus, footers and other boilerplate. In doubt it keeps text, so an index keeps its links. */
 export function mainTextOf(page: Page): MainText {
   const outline = outlineOf(page);
   const furniture = furnitureOf(outline);
   const core = coreOf(outline, furniture);
-  const omitted = new Set<AnyNode>();
-  const lines = outline.lines.filter((line, index) => {
-    const isWorthy = holds(core, index) || line.isProse || (line.linked === 0 && !isSmallPrint(line));
-    if (isWorthy && !furniture[line.box.index]) return true;
-    for (const node of line.nodes) omitted.add(node);
-    return false;
-  });
+  const lines = linesWithin(outline, core, furniture);
   const nodes = page.root.children;
   if (lines.length === 0) return { nodes, lines: outline.lines, text: textOfLines(outline.lines) };
+  const kept = new Set(lines);
+  const omitted = new Set<AnyNode>(outline.lines.flatMap((line) => (kept.has(line) ? [] : line.nodes)));
   for (const { element, box, line } of outline.pictures) {
     if (furniture[box.index] || line < core.from || line > core.to) omitted.add(element);
   }

@@ -18,23 +18,22 @@ const PART_OF_A_TEXT =
 const lineDigestOf = ({ text, box }: Line): string =>
   crc32(`${box.heading ?? ''} ${text.length > 20 ? text.replace(/\d+/g, '') : text}`).toString(36);
 
-/** For each line's digest, how many of the pages have it. */
-function lineCountsOf(pages: Page[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const page of pages)
-    for (const key of new Set(outlineOf(page).lines.map(lineDigestOf))) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
 /** With `isKept`, only those of the lines that pass it are noted. */
 export function learnFurniture(
   pages: Page[],
   isKept: (page: Page) => Line[] = (page) => outlineOf(page).lines,
 ): string[] {
-  const counts = lineCountsOf(pages);
+  const digests = new Map<Line, string>();
+  const counts = new Map<string | undefined, number>();
+  for (const { lines } of pages.map(outlineOf)) {
+    for (const line of lines) digests.set(line, lineDigestOf(line));
+    for (const key of new Set(lines.map((line) => digests.get(line)))) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
   const least = Math.max(USUAL.pages, pages.length * USUAL.share);
-  const usual = pages.flatMap(isKept).filter((line) => (counts.get(lineDigestOf(line)) ?? 0) >= least);
-  return [...new Set(usual.sort((a, b) => b.size - a.size).map(lineDigestOf))].slice(0, MAX_LINES).sort();
+  const usual = pages.flatMap(isKept).filter((line) => (counts.get(digests.get(line)) ?? 0) >= least);
+  return [...new Set(usual.sort((a, b) => b.size - a.size).flatMap((line) => digests.get(line) ?? []))]
+    .slice(0, MAX_LINES)
+    .sort();
 }
 
 export const isFurniture = (line: Line, layout: Pick<SiteLayout, 'furniture'> | undefined): boolean =>

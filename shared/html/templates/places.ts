@@ -1,5 +1,6 @@
 // A place is where a site's template puts something: a CSS selector of tags, classes, ids and ranks among siblings.
 import { isTag } from 'domhandler';
+import { remembering } from '../../remembering.ts';
 import { type Box, lineage, outlineOf } from '../outline.ts';
 import type { Page } from '../page.ts';
 
@@ -7,7 +8,6 @@ import type { Page } from '../page.ts';
 const NAMED_STEPS = 3;
 const MAX_STEPS = 12;
 const MAX_NAMES = 4;
-const MAX_REMEMBERED = 5000;
 
 const PLAIN_NAME = /^[a-z_][\w-]{0,59}$/i;
 /** Names that number a record, or tell of its state or its topic. */
@@ -23,12 +23,8 @@ interface Step {
   isLoose: boolean;
 }
 
-const parsed = new Map<string, Step[]>();
-
 /** The element's own step comes first. */
-function stepsOf(place: string): Step[] {
-  const known = parsed.get(place);
-  if (known) return known;
+const stepsOf = remembering((place) => {
   const steps = [...place.matchAll(/(> )?([^ >]+)/g)].map(([, child, step = '']): Step => {
     const rank = /:nth-of-type\((\d+)\)/.exec(step)?.[1];
     return {
@@ -39,10 +35,8 @@ function stepsOf(place: string): Step[] {
       isLoose: !child,
     };
   });
-  if (parsed.size > MAX_REMEMBERED) parsed.clear();
-  parsed.set(place, steps.reverse());
-  return steps;
-}
+  return steps.reverse();
+});
 
 function rankOf({ node, name }: Box): number {
   let rank = 1;
@@ -52,13 +46,17 @@ function rankOf({ node, name }: Box): number {
 
 const classesOf = ({ attribs }: Box): string[] => attribs.class?.trim().split(/\s+/) ?? [];
 
+function hasWord(words: string, word: string): boolean {
+  for (let at = words.indexOf(word); at >= 0; at = words.indexOf(word, at + 1))
+    if (!(words.charAt(at - 1) + words.charAt(at + word.length)).trim()) return true;
+  return false;
+}
+
 function fitsStep(box: Box, { tag, classes, id, rank }: Step): boolean {
   if ((tag && box.name !== tag) || (id && box.attribs.id !== id)) return false;
   const written = box.attribs.class ?? '';
-  const hasClasses = classes.every(
-    (name) => written === name || (written.includes(name) && classesOf(box).includes(name)),
-  );
-  return hasClasses && (!rank || rankOf(box) === rank);
+  for (const name of classes) if (!hasWord(written, name)) return false;
+  return !rank || rankOf(box) === rank;
 }
 
 function fitsFrom(box: Box | undefined, steps: Step[], at: number): boolean {
@@ -77,12 +75,20 @@ const isAt = (box: Box, place: string): boolean => fitsFrom(box, stepsOf(place),
 
 const boxesByTag = (page: Page): Map<string, Box[]> => Map.groupBy(outlineOf(page).boxes, ({ name }) => name);
 
+const boxesByPlace = (): Map<string, Box[]> => new Map();
+
 /** The visible elements at a place, in document order. */
-export function boxesAt(page: Page, place: string): Box[] {
-  const steps = stepsOf(place);
-  const tag = steps[0]?.tag;
-  const boxes = tag ? (page.derive(boxesByTag).get(tag) ?? []) : outlineOf(page).boxes;
-  return boxes.filter((box) => fitsFrom(box, steps, 0));
+export function boxesAt(page: Page, place: string): readonly Box[] {
+  const known = page.derive(boxesByPlace);
+  let found = known.get(place);
+  if (!found) {
+    const steps = stepsOf(place);
+    const tag = steps[0]?.tag;
+    const boxes = tag ? (page.derive(boxesByTag).get(tag) ?? []) : outlineOf(page).boxes;
+    found = boxes.filter((box) => fitsFrom(box, steps, 0));
+    known.set(place, found);
+  }
+  return found;
 }
 
 /** Returns undefined unless there is exactly one. */
@@ -106,8 +112,10 @@ export class PlaceNames {
 
   constructor(pages: Page[], leastPages = 3) {
     const counts = new Map<string, number>();
-    for (const page of pages)
-      for (const name of new Set(outlineOf(page).boxes.flatMap(namesOf))) counts.set(name, (counts.get(name) ?? 0) + 1);
+    for (const page of pages) {
+      const unlike = new Map(outlineOf(page).boxes.map((box) => [`${box.attribs.class} ${box.attribs.id}`, box]));
+      for (const name of new Set(unlike.values().flatMap(namesOf))) counts.set(name, (counts.get(name) ?? 0) + 1);
+    }
     for (const [name, count] of counts) if (count >= Math.min(leastPages, pages.length)) this.#usual.add(name);
   }
 

@@ -18,12 +18,20 @@ const MAX_HEIGHT = 8;
 const MAX_LABEL_LENGTH = 200;
 const MAX_PLACES = 24;
 
-/** The other page of the same site that a link leads to. */
-export function targetOf(page: Page, { attribs: { href } }: Box): string | undefined {
+function otherPageAt(page: Page, href: string): string | undefined {
   const url = href && !href.startsWith('#') ? page.resolve(href) : undefined;
   if (url?.host !== page.url.host || NOT_A_PAGE.test(url.pathname)) return undefined;
   const target = canonicalUrl(url);
   return target === canonicalUrl(page.url) ? undefined : target;
+}
+
+const targetsByHref = (): Map<string, string | undefined> => new Map();
+
+/** The other page of the same site that a link leads to. */
+export function targetOf(page: Page, { attribs: { href = '' } }: Box): string | undefined {
+  const known = page.derive(targetsByHref);
+  if (!known.has(href)) known.set(href, otherPageAt(page, href));
+  return known.get(href);
 }
 
 export interface Row {
@@ -94,12 +102,16 @@ export function learnRows(pages: Page[], names: PlaceNames, isFurniture: (line: 
     .sort((a, b) => (a.link < b.link ? -1 : 1));
 }
 
-/** A page's rows. A box that holds the page's own headline is the page itself, set as its row would be. */
-export function rowsIn(page: Page, sorts: RowPlaces[]): Row[] {
+function headlinesOf(page: Page): Line[] {
   const title = folded(page.title);
-  const headlines = outlineOf(page).lines.filter(
+  return outlineOf(page).lines.filter(
     (line) => line.box.heading && line.linked === 0 && folded(line.text) && title.includes(folded(line.text)),
   );
+}
+
+/** A page's rows. A box that holds the page's own headline is the page itself, set as its row would be. */
+export function rowsIn(page: Page, sorts: RowPlaces[]): Row[] {
+  const headlines = sorts.length > 0 ? page.derive(headlinesOf) : [];
   return sorts.flatMap((places) =>
     boxesAt(page, places.link).flatMap((link) => {
       const target = targetOf(page, link);

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
 import { open, opendir, rm, stat, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { randomToken } from '../../digest.ts';
@@ -6,7 +6,7 @@ import { codeOf } from '../../errors.ts';
 import { checkBlobKey } from '../limits.ts';
 import type { BlobInfo, BlobPart, Blobs } from '../ports.ts';
 
-/** Below this size, a blocking write costs less than its trips to the thread pool. */
+/** Below this size, a blocking read or write costs less than its trips to the thread pool. */
 const SMALL_BYTES = 256 * 1024;
 const COPY_BYTES = 1024 * 1024;
 
@@ -22,6 +22,18 @@ function moveInto(draft: string, path: string, tries = 3): void {
     if (codeOf(error) !== 'ENOENT' || tries === 0) throw error;
     mkdirSync(dirname(path), { recursive: true });
     moveInto(draft, path, tries - 1);
+  }
+}
+
+async function* onlyChunk(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  yield bytes;
+}
+
+function wholeAt(path: string): AsyncIterable<Uint8Array> | undefined {
+  try {
+    return onlyChunk(readFileSync(path));
+  } catch (error) {
+    return unlessMissing(error);
   }
 }
 
@@ -76,6 +88,9 @@ export class FolderBlobs implements Blobs {
   }
 
   async get(key: string, part?: BlobPart): Promise<AsyncIterable<Uint8Array> | undefined> {
+    const size = statSync(this.#path(key), { throwIfNoEntry: false })?.size;
+    if (size === undefined) return undefined;
+    if (!part && size < SMALL_BYTES) return wholeAt(this.#path(key));
     const range = part && { start: part.start, end: part.start + part.length - 1 };
     return (await open(this.#path(key)).catch(unlessMissing))?.createReadStream(range);
   }

@@ -33,7 +33,9 @@ const PROFILES: Record<string, Profile> = {
 
 /** Both tags stand near the top of a page. */
 const HEAD_BYTES = 65_536;
-const GENERATOR = /<meta name=["']generator["'] content=["']([^"']{1,80})/gi;
+const GENERATOR = /<meta name=["']generator["'] content=["']([^"']{1,80})/i;
+/** How far that tag reaches on either side of the start of its name. */
+const TAG = { before: 12, after: 100 };
 const BODY_CLASSES = /<body[^<>]{0,200}? class=["']([^"']{0,1000})/i;
 
 /** What the profile of a page's program says of it. */
@@ -45,13 +47,13 @@ interface PageProfile {
 /** It is read from the bytes, so that it needs no parse. */
 function profileOf(bytes: Uint8Array): PageProfile | undefined {
   const head = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, HEAD_BYTES));
-  if (!head.includes('generator')) return undefined;
-  const markup = head.toString('latin1');
-  const named = [...markup.matchAll(GENERATOR)].map(([, name = '']) => name);
+  const named: string[] = [];
+  for (let at = head.indexOf('generator'); at >= 0; at = head.indexOf('generator', at + 1))
+    named.push(GENERATOR.exec(head.toString('latin1', Math.max(0, at - TAG.before), at + TAG.after))?.[1] ?? '');
   const profile = Object.values(PROFILES).find(({ generator }) => named.some((name) => generator.test(name)));
   return (
     profile && {
-      isListing: profile.listings?.test(BODY_CLASSES.exec(markup)?.[1] ?? '') ?? false,
+      isListing: profile.listings?.test(BODY_CLASSES.exec(head.toString('latin1'))?.[1] ?? '') ?? false,
       isWorkings: ({ pathname, search }) => profile.workings.test((pathname + search).replaceAll('%3A', ':')),
     }
   );

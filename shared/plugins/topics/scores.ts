@@ -79,7 +79,7 @@ function weigherOf(mentions: KeywordMention[]): (span: Span) => number {
 
 /** The page's title without the site's name: its first part, and any other that the main heading repeats. */
 function ownTitleOf(page: Page): string {
-  const heading = page.elements.find(({ name }) => name === 'h1');
+  const [heading] = page.named('h1');
   const shown = heading ? textOf(heading.children, LEAD_REACH) : '';
   const parts = page.title.split(TITLE_SEPARATOR);
   return parts.filter((part, place) => place === 0 || shown.includes(part.trim())).join('\n');

@@ -135,6 +135,7 @@ export class Phases {
         bytes,
         source: { ...source, url: url.href },
         reader: { ...parsing, ...preparation, kind: project.kind },
+        isToBePacked: fetched.occasion === 'changed' && project.raw !== 'warc',
       }));
     return aside || read(bytes, source, { ...parsing, ...preparation, extractor: kind.extractor, signal });
   }

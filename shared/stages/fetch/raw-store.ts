@@ -1,8 +1,10 @@
+import type { Reading } from '../../contract/extract.ts';
+import type { Fetched } from '../../contract/page-hooks.ts';
 import { randomToken } from '../../digest.ts';
 import type { Batch } from '../../engine/stages.ts';
 import type { Turn } from '../../engine/turn.ts';
 import { metadataFrom } from '../../platform/metadata.ts';
-import { packed, writePacked } from '../../platform/packed-blobs.ts';
+import { packed } from '../../platform/packed-blobs.ts';
 import { layout } from '../../projects/layout.ts';
 import type { Copy } from '../../records/ledger.ts';
 import { keyInSegment, placeOfRaw } from '../../records/raw-pages.ts';
@@ -10,6 +12,9 @@ import { warcResponse } from '../../records/warc.ts';
 
 /** A kill costs at most one segment's pages, which are then fetched again. */
 const SEGMENT = { pages: 100, bytes: 4 * 1024 * 1024 };
+
+/** A document's extension is the name of its format. */
+const EXTENSIONS: Record<string, string> = { html: 'html', xml: 'xml', text: 'txt', data: 'txt' };
 
 /** Keeps one turn's raw pages: each as a file, or gathered into WARC segments. */
 export class RawStore implements Batch {
@@ -36,13 +41,14 @@ export class RawStore implements Batch {
   }
 
   /** Returns the page's key. One in a segment cannot be read until `store` has been called. */
-  async keep(url: URL, copy: Omit<Copy, 'key'>, bytes: Uint8Array, extension: string): Promise<string> {
+  async keep({ url, copy, bytes }: Fetched, reading: Reading): Promise<string> {
+    const extension = EXTENSIONS[reading.syntax] ?? reading.syntax;
     const { engine, project, run } = this.#turn;
     if (project.raw !== 'warc') {
       const key = layout.raw(project.name, url, copy.hash, extension);
       // A folder keeps no metadata, so none is worked out for it.
       const metadata = engine.blobs.metadataOf && metadataFrom({ url: url.href, fetchedAt: copy.fetchedAt });
-      await writePacked(engine.blobs, key, bytes, metadata);
+      await engine.blobs.put(key, reading.packed ?? (await packed(bytes)), metadata);
       return key;
     }
     const record = await packed(warcResponse({ ...copy, url: url.href }, bytes));

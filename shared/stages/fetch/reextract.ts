@@ -1,3 +1,4 @@
+import { concurrently } from '../../concurrently.ts';
 import type { Fetched } from '../../contract/page-hooks.ts';
 import { DONE, more, STEP_ITEMS, type Step } from '../../contract/step.ts';
 import { isHookFailure } from '../../contract/user-hooks.ts';
@@ -15,6 +16,9 @@ import { copyBytesOf } from './body.ts';
 import { Follower } from './follow.ts';
 import { Phases } from './phases.ts';
 import { hookedBodyOf, originalOf, storeDrafts, storeFileLink, yieldAfter } from './store-page.ts';
+
+/** Enough to keep a second core busy, and to wait for several raw copies at once. Only plain pages depend on no other. */
+const PAGES_AT_ONCE = 8;
 
 interface Wishes {
   /** Queue the links that the project has never met. Without this, a page that has any stays due for another reading. */
@@ -144,13 +148,18 @@ export async function reextractStep(turn: Turn, after: string | undefined, { typ
   if (turn.stopped) return DONE;
   const followsLinks = type === 'refresh' && mayFetch(turn.run);
   const page = await ledgerOf(turn.engine, turn.project.name).list({ after, limit: STEP_ITEMS });
-  for (const stored of page) {
-    if (type !== 'reextract' && !(await rereader.isOutdated(stored.value))) continue;
+  let reached: string | undefined;
+  const rereadIfDue = async (stored: Stored<Entry>): Promise<void> => {
+    if (reached && turn.isOver) return;
+    reached = stored.id;
+    if (type !== 'reextract' && !(await rereader.isOutdated(stored.value))) return;
     await rereader.reread(stored, { followsLinks });
     // After a crash the step starts again from its saved place, so the pages that it repeats are no progress.
     if (turn.runsAlone || turn.notes.crashes === 0) await turn.progressed();
-    if (turn.isOver) return more(stored.id);
-  }
+  };
+  const isAlone = turn.runsAlone || turn.notes.crashes > 0 || !turn.kind.extractor.isPlain;
+  await concurrently(page, rereadIfDue, isAlone ? 1 : PAGES_AT_ONCE);
+  if (reached && reached !== page.at(-1)?.id) return more(reached);
   const last = page[STEP_ITEMS - 1];
   return last ? more(last.id) : DONE;
 }

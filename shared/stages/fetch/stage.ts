@@ -34,9 +34,6 @@ const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8'
 /** A depth limit this low is meant exactly. Above it, keeping every connection busy matters more. */
 const STRICT_DEPTH = 10;
 
-/** A document's extension is the name of its format. */
-const RAW_EXTENSIONS: Record<string, string> = { html: 'html', xml: 'xml', text: 'txt', data: 'txt' };
-
 const skipped = (reason: string, message: Message, more?: { memory?: Memory; leadsTo?: string }): Fate => ({
   status: 'skipped',
   reason,
@@ -236,10 +233,7 @@ class Fetcher {
     const same = fetched.occasion === 'unchanged' ? earlier?.copy : undefined;
     const copy = (!shown && stored) || {
       ...fetched.copy,
-      key:
-        same && (await this.#raw.has(same))
-          ? same.key
-          : await this.#raw.keep(url, fetched.copy, fetched.bytes, RAW_EXTENSIONS[reading.syntax] ?? reading.syntax),
+      key: same && (await this.#raw.has(same)) ? same.key : await this.#raw.keep(fetched, reading),
     };
     // What scripts show can change while the page that holds them does not.
     return this.#pages.store(fetched, reading, { ...(!shown && validators), copy, note: earlier?.note }, earlier);

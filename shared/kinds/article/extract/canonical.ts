@@ -7,7 +7,7 @@ const EDITION = /^(?:www\d?|m|mobile?|wap|3g|touch|amp|print)\./;
 
 /** The address that a page names as its canonical one, on whatever site. */
 export function canonicalOf(page: Page): URL | undefined {
-  const link = page.elements.find(({ name, attribs }) => name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? ''));
+  const link = page.named('link').find(({ attribs }) => /\bcanonical\b/i.test(attribs.rel ?? ''));
   return link?.attribs.href ? page.resolve(link.attribs.href) : undefined;
 }
 

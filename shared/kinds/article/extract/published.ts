@@ -235,7 +235,7 @@ function mayFallOn(stated: string, printed: string): boolean {
 /** When the article was first published: the day with the most evidence, as precisely as any candidate gives it. */
 export function publishedOf(evidence: ArticleEvidence, now: Date): string | undefined {
   const { page, neighbours, declared } = evidence;
-  const language = page.elements.find(({ name }) => name === 'html')?.attribs.lang ?? '';
+  const language = page.named('html')[0]?.attribs.lang ?? '';
   const shown = showsDayFirst(neighbours.map(({ line }) => line.text.slice(0, MAX_LINE_LENGTH)).join(' '));
   const dayFirst = shown ?? (/^(en(-us)?|zh.*|ja.*|)$/i.test(language) ? undefined : true);
   const read: DateReader = (text) => findDates(text, { now, dayFirst });

@@ -182,8 +182,7 @@ export function isDeadListing({ page, outline }: ArticleEvidence, links: Link[])
   const isListing =
     outline.lines.filter(({ text }, index) => text.length < 120 && ROW_DATE.test(text) && !linked.has(index)).length >=
     MANY_LINKS;
-  const isScripted =
-    page.elements.some(({ name }) => name === 'script') && /\b(ajax|getJSON|axios|fetch)\s?[(.]/.test(page.source);
+  const isScripted = page.named('script').length > 0 && /\b(ajax|getJSON|axios|fetch)\s?[(.]/.test(page.source);
   const isEmptyList =
     isScripted &&
     page.elements.some(

@@ -1,3 +1,5 @@
+import { remembering } from '../../../remembering.ts';
+
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 /** Codes that name no country of today, or that repeat one under an older name. */
 const NOT_COUNTRIES = /^(AN|BU|CS|DD|DY|EU|EZ|FX|HV|NH|QO|RH|SU|TP|UK|UN|VD|XA|XB|YD|YU|ZR|ZZ)$/;
@@ -33,15 +35,8 @@ function findCode(typed: string): string | undefined {
   });
 }
 
-const MAX_REMEMBERED = 1000;
-const codes = new Map<string, string | undefined>();
-
 /** The ISO 3166 code of a country given by its code, or by its name in English or Chinese. */
-export function countryCodeOf(typed: string): string | undefined {
-  if (codes.size >= MAX_REMEMBERED) codes.clear();
-  if (!codes.has(typed)) codes.set(typed, findCode(typed));
-  return codes.get(typed);
-}
+export const countryCodeOf = remembering(findCode);
 
 export const countryNameOf = (code: string): string =>
   (namesIn('en', /^(HK|MO|PS)$/.test(code) ? 'short' : 'long').of(code) ?? code).replace(/ \(.*/, '');

@@ -1,5 +1,5 @@
 import type { Extractor } from '../../../contract/extractor.ts';
-import { mainTextOf, textOfLines } from '../../../html/main-text/main-text.ts';
+import { mainLinesOf, textOfLines } from '../../../html/main-text/main-text.ts';
 import { scriptOnlyWarning } from '../../../html/main-text/script-only.ts';
 import { outlineOf } from '../../../html/outline.ts';
 import type { Page } from '../../../html/page.ts';
@@ -13,14 +13,14 @@ import { languageOf } from './language.ts';
 function contentOf(page: Page): string | undefined {
   const { lines } = outlineOf(page);
   // Pages of a gallery differ only in their pictures, and framesets only in their frames.
-  const shown = page.elements.flatMap(({ name, attribs }) =>
-    /^(img|i?frame)$/.test(name) ? (attribs.src?.split('?')[0]?.split('/').at(-1) ?? []) : [],
-  );
+  const shown = page.elements
+    .filter(({ name }) => name === 'img' || name === 'iframe' || name === 'frame')
+    .flatMap(({ attribs }) => attribs.src?.split('?')[0]?.split('/').at(-1) ?? []);
   return lines.length > 0 ? [page.title, ...lines.map(({ text }) => text), ...shown].join('\n') : undefined;
 }
 
 const bodyOf = (page: Page, layout: SiteLayout | undefined): string =>
-  page.syntax === 'text' ? page.text : textOfLines(withoutSiteLines(page, mainTextOf(page).lines, layout));
+  page.syntax === 'text' ? page.text : textOfLines(withoutSiteLines(page, mainLinesOf(page), layout));
 
 export const pageExtractor: Extractor = {
   isPlain: true,

@@ -9,15 +9,19 @@ const SCRIPTS = [
   { language: 'zh', pattern: /\p{sc=Han}/gu, share: 0.3 },
   { language: 'th', pattern: /\p{sc=Thai}/gu, share: 0.4 },
 ];
+/** All those scripts lie in these ranges, and the punctuation of Latin text does not. */
+const ANY_OF_THEM = /[\u0e00-\u11ff\u2e80-\uffff]/;
 
 function languageOfScript(text: string): string | undefined {
-  const letters = text.slice(0, SAMPLED_CHARACTERS).replace(/[\0-@[-`{-\xbf]+/g, '');
+  const sample = text.slice(0, SAMPLED_CHARACTERS);
+  if (!ANY_OF_THEM.test(sample)) return undefined;
+  const letters = sample.replace(/[\0-@[-`{-\xbf]+/g, '');
   return SCRIPTS.find(({ pattern, share }) => (letters.match(pattern)?.length ?? 0) > letters.length * share)?.language;
 }
 
 /** The declared language, unless the script says otherwise: templates often leave `lang="en"` on a Chinese page. */
 export function languageOf(page: Page, text = page.text): string | null {
-  const html = page.elements.find(({ name }) => name === 'html')?.attribs;
+  const html = page.named('html')[0]?.attribs;
   const typed = html?.lang || html?.['xml:lang'] || page.meta('content-language')[0] || '';
   const declared = /^[a-z]{2,3}(-[a-z\d]{2,8})*\b/i.exec(typed.trim().replaceAll('_', '-'))?.[0];
   const seen = languageOfScript(text);

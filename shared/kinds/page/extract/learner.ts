@@ -1,5 +1,5 @@
 import type { Learner } from '../../../contract/templates.ts';
-import { mainTextOf } from '../../../html/main-text/main-text.ts';
+import { mainLinesOf } from '../../../html/main-text/main-text.ts';
 import { learnFurniture } from '../../../html/templates/furniture.ts';
 import { learnTitles } from '../../../html/templates/titles.ts';
 
@@ -10,7 +10,7 @@ export const pageLearner: Learner = {
   firstPages: 240,
   learn(sample) {
     const pages = sample.map(({ page }) => page);
-    const furniture = learnFurniture(pages, (page) => mainTextOf(page).lines);
+    const furniture = learnFurniture(pages, mainLinesOf);
     return { layout: { templates: [], ...learnTitles(pages), furniture } };
   },
 };

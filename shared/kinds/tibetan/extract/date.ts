@@ -12,7 +12,7 @@ const withPlainDigits = (text: string): string => text.replace(/[༠-༩]/g, (di
 
 /** When a page says that it was published: in its metadata, or on a short line near the top of its text. */
 export function dateOf(page: Page, body: string, now: Date): string | null {
-  const times = page.elements.flatMap(({ name, attribs }) => (name === 'time' && attribs.datetime) || []);
+  const times = page.named('time').flatMap(({ attribs }) => attribs.datetime || []);
   const lines = body.slice(0, HEAD_LENGTH).split('\n');
   const datelines = lines.filter((line) => line.length <= MAX_DATELINE_LENGTH);
   for (const text of [...page.meta(...DATE_TAGS), ...times.slice(0, 1), ...datelines]) {

@@ -1,5 +1,5 @@
 import type { Learner } from '../../../contract/templates.ts';
-import { mainTextOf } from '../../../html/main-text/main-text.ts';
+import { mainLinesOf, mainTextOf } from '../../../html/main-text/main-text.ts';
 import { isFurniture, learnFurniture } from '../../../html/templates/furniture.ts';
 import { PlaceNames } from '../../../html/templates/places.ts';
 import { learnRows } from '../../../html/templates/rows.ts';
@@ -17,7 +17,7 @@ export const tibetanLearner: Learner = {
     const pages = tibetan.length >= TIBETAN.pages ? tibetan : all;
     const everywhere = { furniture: learnFurniture(pages) };
     const rows = learnRows(all, new PlaceNames(all), (line) => isFurniture(line, everywhere));
-    const furniture = learnFurniture(pages, (page) => mainTextOf(page).lines);
+    const furniture = learnFurniture(pages, mainLinesOf);
     return { layout: { templates: [], ...learnTitles(pages), furniture, rows } };
   },
 };

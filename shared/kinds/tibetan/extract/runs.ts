@@ -77,7 +77,7 @@ export function linesOf(page: Page, sheets: Stylesheet[], encodings: Encoding[])
     }
   };
   // Pages may leave out html and body, whose rules hold all the same.
-  const implied = ['html', 'body'].filter((name) => !page.elements.some((element) => element.name === name));
+  const implied = ['html', 'body'].filter((name) => page.named(name).length === 0);
   read(
     page.root.children,
     implied.reduce<Face | undefined>((face, name) => faceOf(new Element(name, {}), face), undefined),
