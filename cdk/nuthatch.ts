@@ -54,7 +54,7 @@ export interface NuthatchProps {
   reserveConcurrency?: boolean;
   /** How long crawl tickets are gathered for one invocation: 5 by default, up to 20. 0 is quicker for a few hosts. */
   batchingSeconds?: number;
-  /** By default 1,024 for download, 512 for translate and 2,048 for render. For crawl it is 512 if download can take over its heavy pages, and otherwise 1,024. */
+  /** By default 1,024 for download, 512 for translate and 2,048 for render. For crawl it is 480 if download can take over its heavy pages, and otherwise 1,024. */
   memoryMb?: Partial<Record<QueueName | 'render', number>>;
   /** Hosts that may have a private address, such as `wiki.example.org` or `*.example.org`. */
   allowPrivate?: string[];

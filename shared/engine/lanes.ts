@@ -37,6 +37,8 @@ export interface LaneNotes {
   listedPages?: number;
   /** Under this token, the process that worked the last turn knows the URLs that it has claimed. */
   metUrls?: string;
+  /** The same for the lane's blob of those URLs. */
+  savedUrls?: string;
   /** The plug-ins' own. */
   slots?: Slots;
   usage: Usage;

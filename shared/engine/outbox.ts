@@ -3,7 +3,7 @@ import { entryIdOf, hostOfWork, ledgerOf, type UrlStage, type Work } from '../re
 import type { Engine } from './engine.ts';
 import { Frontier } from './frontier.ts';
 import { ensureLane, type LaneId, type LaneNotes, laneKey, wakeLane } from './lanes.ts';
-import { keepMetUrls, takeMetUrls } from './met-urls.ts';
+import { passOnMetUrls, recallMetUrls } from './met-urls.ts';
 
 const MAX_REMEMBERED = 50_000;
 const BATCH = 500;
@@ -30,6 +30,7 @@ export class Outbox {
   /** URLs that this turn has seen to have an entry, of whatever run. */
   readonly #known = new Set<string>();
   #hasFailed = false;
+  #needlessLookups = 0;
 
   /** The lowest priority number of the rows that were added to the turn's own lane. Its reader resets it. */
   soonest = Infinity;
@@ -40,13 +41,18 @@ export class Outbox {
     this.#run = run;
     this.#notes = notes;
     this.#signal = signal;
+  }
+
+  /** Call before any work. */
+  async open(): Promise<void> {
     const claimed = Promise.resolve();
-    for (const id of takeMetUrls(notes.metUrls ?? '')) this.#met.set(id, claimed);
+    for (const id of await recallMetUrls(this.#engine.blobs, this.#own, this.#notes)) this.#met.set(id, claimed);
   }
 
   /** Call once all work has ended. The job lane outlives a run, and so passes nothing on. */
-  close(): void {
-    if (this.#own.stage === 'crawl' && !this.#hasFailed) this.#notes.metUrls = keepMetUrls([...this.#met.keys()]);
+  async close(): Promise<void> {
+    if (this.#own.stage !== 'crawl' || this.#hasFailed) return;
+    await passOnMetUrls(this.#engine.blobs, this.#own, this.#notes, [...this.#met.keys()], this.#needlessLookups);
   }
 
   lane(stage: LaneId['stage'], host: string): LaneId {
@@ -127,6 +133,7 @@ export class Outbox {
       this.#signal.throwIfAborted();
       const entries = await ledger.readMany(batch.map(([id]) => id));
       const fresh = batch.filter(([id]) => entries.get(id)?.value.run !== this.#run);
+      this.#needlessLookups += batch.length - fresh.length;
       await this.addRows(fresh.map(([, work]) => this.rowOf(stage, work, siteOf(work))));
       await concurrently(fresh, ([id, work]) => {
         const earlier = entries.get(id);

@@ -59,12 +59,13 @@ async function workLane(
   if (entry.deleting) return ticket.stage === 'job' ? purgeProject(engine, stages, entry.name, stopper.signal) : 0;
   if (!run || (await nextWorkAt(engine, lane, entry)) === Infinity) return 0;
   const turn = new Turn({ engine, project: await projectOf(engine, entry), run, lane, pacer, stopper });
+  await turn.outbox.open();
   try {
     await workStage(turn, stages);
   } catch (error) {
     if (error !== stopper.signal.reason) throw error;
   }
-  turn.outbox.close();
+  await turn.outbox.close();
   return Math.max(turn.notBefore, turn.stopped ? 0 : pacer.readyAt);
 }
 

@@ -56,6 +56,7 @@ export const layout = {
   definition: (project: string, hash: string): string => `${layout.internal(project)}definitions/${hash}.json.gz`,
   largeRecord: (project: string, name: string): string => `${layout.internal(project)}records/${name}.json.gz`,
   robots: (project: string, hash: string): string => `${layout.internal(project)}robots/${hash}.json.gz`,
+  metUrls: (project: string, hash: string): string => `${layout.internal(project)}met/${hash}.txt.gz`,
   derivedFolder: (project: string): string => `${layout.internal(project)}derived/`,
   /** What was made of a stored file, such as its clips. `recipe` stands for the way in which it was made. */
   derived: (project: string, sha256: string, recipe: string): string =>

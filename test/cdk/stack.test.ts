@@ -313,8 +313,8 @@ describe('with every option, in China', () => {
 
   test('the crawl function is small only where the download function can take over for it', () => {
     const sizeWith = (given) => crawlMemoryOf(optionsSchema.parse(given));
-    expect(functionsIn(outdir, {}).crawl.memoryMb).toBe(512);
-    expect(sizeWith({ fixedAddress: ['crawl', 'download'] })).toEqual({ memoryMb: 512, isCramped: true });
+    expect(functionsIn(outdir, {}).crawl.memoryMb).toBe(480);
+    expect(sizeWith({ fixedAddress: ['crawl', 'download'] })).toEqual({ memoryMb: 480, isCramped: true });
     for (const given of [{ fixedAddress: ['crawl'] }, { memoryMb: { download: 512 } }, { memoryMb: { crawl: 1024 } }])
       expect(sizeWith(given)).toEqual({ memoryMb: 1024, isCramped: false });
   });

@@ -180,7 +180,7 @@ test.skipIf(process.platform !== 'linux')(
       .slice(from)
       .filter(({ name }) => name === 'crawl')
       .map(({ peakBytes }) => peakBytes);
-    expect(functionsIn(example.outdir, {}).crawl.memoryMb).toBe(512);
+    expect(functionsIn(example.outdir, {}).crawl.memoryMb).toBe(480);
     expect(Math.max(...peaks)).toBeLessThan(300e6);
   },
 );

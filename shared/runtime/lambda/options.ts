@@ -14,6 +14,8 @@ export const TICK_CONCURRENCY = 2;
 export const CONSOLE_CONCURRENCY = 10;
 /** What the heaviest page or document that the limits allow needs. */
 const ROOMY_MB = 1024;
+/** About twice what ten lanes of ordinary pages take. */
+const CRAMPED_MB = 480;
 /** The periods that CloudWatch Logs offers. */
 const RETENTION_DAYS = [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 3653] as const;
 
@@ -101,7 +103,7 @@ export const keepsData = (options: Options): boolean => options.keepData || isAt
 export function crawlMemoryOf({ memoryMb, fixedAddress }: Options): { memoryMb: number; isCramped: boolean } {
   const canPassOn =
     memoryMb.download >= ROOMY_MB && fixedAddress.includes('crawl') === fixedAddress.includes('download');
-  const size = memoryMb.crawl ?? (canPassOn ? ROOMY_MB / 2 : ROOMY_MB);
+  const size = memoryMb.crawl ?? (canPassOn ? CRAMPED_MB : ROOMY_MB);
   return { memoryMb: size, isCramped: canPassOn && size < ROOMY_MB };
 }
 
