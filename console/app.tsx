@@ -93,7 +93,7 @@ export function App() {
     if (!user) return;
     scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
-  }, [address.path.join('/')]);
+  }, [address.path.join('/'), user?.username]);
 
   return (
     <>

@@ -12,7 +12,10 @@ interface ButtonStyle {
   children?: ComponentChildren;
 }
 
-/** A button that shows that its action is under way, takes no second click meanwhile, and reports a failure. */
+/**
+ * A button that shows that its action is under way, takes no second click meanwhile, and reports a failure.
+ * It is never `disabled` to the browser, which would take the focus from it.
+ */
 export function Button({
   tone,
   icon,
@@ -23,7 +26,7 @@ export function Button({
 }: ButtonStyle & { disabled?: boolean; onClick(): unknown }) {
   const [isBusy, setBusy] = useState(false);
   const act = async (): Promise<void> => {
-    if (isBusy) return;
+    if (isBusy || disabled) return;
     setBusy(true);
     try {
       await onClick();
@@ -39,7 +42,7 @@ export function Button({
       aria-label={label}
       title={label}
       aria-busy={isBusy}
-      disabled={disabled}
+      aria-disabled={disabled}
       onClick={act}
     >
       {icon && <Icon name={icon} />}

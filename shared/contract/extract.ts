@@ -1,6 +1,6 @@
 import { readDocument } from '../documents/read.ts';
 import { containerOf, type DocumentFormat } from '../documents/signature.ts';
-import { unreadTibetanIn } from '../documents/unread-tibetan.ts';
+import { misreadingIn } from '../documents/wrong-maps.ts';
 import { type Failure, WorkError } from '../errors.ts';
 import { copyOf } from '../html/copy.ts';
 import { type Decoded, decode, garbledAdvice } from '../html/decode.ts';
@@ -198,7 +198,8 @@ async function readAsPage<Given, Facts>(
     isListing: false,
     keepsErrorPages: true,
   });
-  const unread = document.warning ?? (reader.extractor.transcribe ? undefined : unreadTibetanIn(page.text));
+  const unread =
+    document.warning ?? (reader.extractor.transcribe ? undefined : misreadingIn(page.text, document.format));
   const all = [overflowOf(page), content.warning, unread].filter((each) => each !== undefined);
   const gravest = document.warning?.reason === 'document-damaged' ? document.warning : all[0];
   const warning = gravest && {

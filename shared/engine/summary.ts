@@ -178,7 +178,9 @@ export function countHeld(summary: Summary, project: Project, record: StoredReco
   const { changes } = summary;
   const { kind, fetchedAt } = record.extracted;
   if (isAttached(record, project.kind)) {
-    summary.attached = { ...summary.attached, [kind]: (summary.attached?.[kind] ?? 0) + step };
+    // A picture whose download has failed, or still waits, is among `filesPending`.
+    if (typeof record.file === 'object')
+      summary.attached = { ...summary.attached, [kind]: (summary.attached?.[kind] ?? 0) + step };
     return;
   }
   summary.records += step;

@@ -87,6 +87,10 @@ export const DOCUMENTS = {
     'looks like Tibetan in a legacy font, which `nuthatch convert` may read',
     '看起来是旧式字体的藏文，可以试试 `nuthatch convert`',
   ],
+  'looks-wrongly-mapped': [
+    'has text that reads as no language, so a font may give the wrong characters',
+    '中有无法读通的文字，可能是字体给出了错误的字符',
+  ],
   'stacks-lost': ['has Tibetan that has lost its stacks', '中的藏文丢失了叠字'],
   'workbook-cut': ['its workbook is cut short', '工作簿不完整'],
   'text-cut': ['one of its texts is cut short', '其中一段文字不完整'],

@@ -3,7 +3,7 @@ import { perProject } from './per-project.ts';
 import { modulesDigestOf } from './schema.ts';
 
 /** Raise this when a release reads pages differently. Each project's next run then reads its raw copies again. */
-const EDITION = 2;
+const EDITION = 3;
 
 /**
  * Settings that cannot change the records or the links that a raw copy gives. Any other is taken to do so. A kind that

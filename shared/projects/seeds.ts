@@ -5,7 +5,7 @@ import { withFullStop } from '../messages/wording.ts';
 import { type NamedSeed, nameColumnOf, nameInCell } from './seed-names.ts';
 import { isWorkbook, readSheets, type Sheet } from './table-file.ts';
 import { holdsUrl, looksLikeUrl, SCHEME, urlsIn } from './typed-urls.ts';
-import { parseRows, readUserFile, SEPARATORS, separatorOf, type TableRow } from './user-files.ts';
+import { parseRows, readUserFile, SEPARATORS, separatorOf, type TableRow, withoutLeadingErrors } from './user-files.ts';
 
 const MAX_SEEDS = 100_000;
 const MAX_FILE_MEGABYTES = 20;
@@ -106,7 +106,7 @@ function rowsOfTable(path: string, text: string): TableRow[] {
 }
 
 function rowsOfSeedFile(path: string): TableRow[] {
-  const text = readUserFile(path, MAX_FILE_MEGABYTES);
+  const text = withoutLeadingErrors(readUserFile(path, MAX_FILE_MEGABYTES));
   const lines = text
     .split('\n')
     .map((line, index) => ({ line: index + 1, cells: [line.replace(/(^|\s)[#＃].*/, '').trim()] }))

@@ -4,12 +4,10 @@ import { DocumentFault } from '../documents/faults.ts';
 import { sheetsOfXlsx } from '../documents/xlsx.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import { say } from '../messages/settings.ts';
-import { parseRows, readUserFile, type TableRow } from './user-files.ts';
+import { ERROR_CELL, parseRows, readUserFile, type TableRow } from './user-files.ts';
 
 const MAX_FILE_MEGABYTES = 20;
 const MAX_COLUMNS = 1000;
-/** What a spreadsheet saves to CSV for a formula that failed, such as a look-up that found nothing. */
-const ERROR_VALUE = /^#(N\/A|NAME\?|(REF|VALUE|NUM|NULL|DIV\/0|SPILL|CALC)!)$/;
 
 export interface Sheet {
   /** Names the file and the sheet in a message. */
@@ -35,7 +33,7 @@ export const isWorkbook = (path: string): boolean => /\.(xlsx?|ods|et|numbers)$/
 function rowsOfTextFile(path: string): TableRow[] {
   return parseRows(path, readUserFile(path, MAX_FILE_MEGABYTES)).map(({ line, cells }) => ({
     line,
-    cells: cells.map((cell) => cell.replace(ERROR_VALUE, '')),
+    cells: cells.map((cell) => cell.replace(ERROR_CELL, '')),
   }));
 }
 

@@ -6,6 +6,13 @@ import { say } from '../messages/settings.ts';
 
 export const SEPARATORS = ['\t', ',', ';', '|', '，', '；'];
 const LINES_SAMPLED = 200;
+/** What a spreadsheet saves to CSV for a formula that failed, such as a look-up that found nothing. */
+const ERROR_VALUE = String.raw`#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC)!)`;
+export const ERROR_CELL = new RegExp(`^${ERROR_VALUE}$`);
+const LEADING_ERROR = new RegExp(`^ *${ERROR_VALUE}(?=[${SEPARATORS.join('')}])`, 'gm');
+
+/** A row that starts with a spreadsheet's error value is no comment. The value counts as an empty cell. */
+export const withoutLeadingErrors = (text: string): string => text.replace(LEADING_ERROR, '""');
 
 /** A file that a user wrote, as text with LF line ends. */
 export function readUserFile(path: string, maxMegabytes: number): string {
@@ -48,7 +55,7 @@ export function separatorOf(text: string): string {
 export function parseRows(path: string, text: string): TableRow[] {
   const rows: TableRow[] = [];
   try {
-    parse(text, {
+    parse(withoutLeadingErrors(text), {
       delimiter: separatorOf(text),
       from_line: declaredSeparatorOf(text) ? 2 : 1,
       comment: '#',

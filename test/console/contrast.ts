@@ -11,7 +11,9 @@ export function faintTexts() {
     const below = alpha < 1 ? groundOf(element.parentElement) : [0, 0, 0];
     return [red, green, blue].map((channel, index) => channel * alpha + below[index] * (1 - alpha));
   };
-  return [...document.body.querySelectorAll(':not(:disabled, :disabled *)')]
+  return [
+    ...document.body.querySelectorAll(':not(:disabled, :disabled *, [aria-disabled=true], [aria-disabled=true] *)'),
+  ]
     .filter(({ childNodes }) =>
       [...childNodes].some(({ nodeType, data }) => nodeType === Node.TEXT_NODE && data.trim()),
     )

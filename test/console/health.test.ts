@@ -30,6 +30,24 @@ describe.skipIf(!CHROMIUM)('how far a dataset can be trusted', () => {
     folder.close();
   }
 
+  test('the focus is kept after signing in, and after Enter on Run', async () => {
+    const { page, collect, finished } = person;
+    await page.locator('main:focus').waitFor();
+    await using site = await serve({ '/': pageOf('Home') });
+    await collect({ name: 'focused', seeds: [site.url] });
+    await settle(person, 'projects/focused');
+    const { promise, resolve } = Promise.withResolvers();
+    site.routes['/'] = (_, response) => promise.then(() => response.end(pageOf('Home')));
+    const run = page.getByRole('button', { name: 'Run now', exact: true });
+    await run.press('Enter');
+    await expect.poll(() => run.isDisabled(), PATIENCE).toBe(true);
+    await person.idle();
+    const hasFocus = await run.evaluate((button) => button === document.activeElement);
+    resolve();
+    await finished('focused');
+    expect(hasFocus).toBe(true);
+  });
+
   test('a doubt comes first, is accepted and taken up again, and goes when its step is taken', async () => {
     const { page, collect, press, sees, dialog, faults } = person;
     await using site = await serve({ '/': pageOf('Home', '/shut'), '/shut': shut });

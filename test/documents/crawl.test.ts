@@ -123,3 +123,18 @@ test('an attachment that is damaged is fetched again, and one in a legacy Tibeta
   site.routes['/a.pdf'] = rtf('Rice from the hills is dear.');
   expect(await reasonsAfter({ isFull: true })).toEqual([undefined, 'document-unmapped-font']);
 });
+
+test('an attachment that is replaced on a server without validators is followed, and one that fails is not counted', async () => {
+  const bare = (text) => (_, response) => response.end(pdfOfLines(text));
+  await using site = await serve({
+    ...NOTICES,
+    '/a.pdf': bare('第一稿'),
+    '/b.pdf': (_, response) => response.writeHead(404).end(),
+  });
+  using run = await crawler();
+  const project = articles(site, { download: { attachments: true } });
+  expect(await run.crawl(project)).toMatchObject({ attached: { attachment: 1 }, filesPending: 1 });
+  site.routes['/a.pdf'] = bare('第二稿');
+  await run.crawl(project);
+  expect((await run.records()).find(({ url }) => url.endsWith('a.pdf')).body).toBe('第二稿');
+});

@@ -32,3 +32,14 @@ test('several names on one host each hold for a folder', () => {
     undefined,
   ]);
 });
+
+test.each([
+  'name,url\n#N/A,https://a.example/\n# Old,https://old.example/\nB,https://b.example/',
+  '#REF!\thttps://a.example/\n#N/A\thttps://b.example/',
+  'url\nhttps://a.example/\n#N/A\nhttps://b.example/',
+])("a spreadsheet's error value is an empty cell, and starts no comment, in %j", (list) => {
+  using space = workspace();
+  space.write('sites.csv', list);
+  const { seedUrls } = loadProjectFile(space.write('news.yaml', 'name: news\nseeds: sites.csv'));
+  expect(seedUrls).toEqual(['https://a.example/', 'https://b.example/']);
+});

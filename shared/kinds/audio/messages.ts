@@ -64,6 +64,10 @@ export const AUDIO_MESSAGES = {
     'Its kind of AAC, or its layout of channels, has no decoder.',
     '没有适用于这种 AAC 或声道布局的解码器。',
   ],
+  'sound-of-many-parts': [
+    'The file is over {limit} recordings joined end to end. Split it into shorter files.',
+    '文件由 {limit} 段以上的录音拼接而成，请拆分成较短的文件。',
+  ],
   'sound-too-long': [
     'The recording is longer than {limit} hours. Split it into shorter files.',
     '录音超过 {limit} 小时，请拆分成较短的文件。',

@@ -25,6 +25,10 @@ export const TIBETAN_MESSAGES = {
     'The PDF has lost its Tibetan stacks: only {percent}% of its syllables are well formed. Find the file that it was made from.',
     '这个 PDF 的藏文叠字已丢失，只有 {percent}% 的音节合乎正字法。请找到生成它的原始文件。',
   ],
+  'font-unknown': [
+    'Some text looks like Tibetan in a legacy font that has no table. Add one with `nuthatch tables add`.',
+    '部分文字像是旧式字体的藏文，但没有对应的转换表。请用 `nuthatch tables add` 添加。',
+  ],
   'fonts-unnamed': [
     'The document looks like legacy Tibetan, but its fonts have no names, or none with a table. Find the file that it was made from, or add a table with `nuthatch tables add`.',
     '文档像是旧式编码的藏文，但其字体没有名称，或没有对应的转换表。请找到生成它的原始文件，或用 `nuthatch tables add` 添加转换表。',

@@ -5,6 +5,10 @@ export const TOPIC_MESSAGES = {
     '{n} {record|records} from before the topic was set: `nuthatch reextract {project}` scores them.',
     '有 {n} 条记录是设置主题之前采集的，运行 `nuthatch reextract {project}` 可为其评分。',
   ],
+  'topic-hides': [
+    'The topic hides {n} stored {record|records} from the exports. Nothing is deleted: widen or remove `topic` to show more.',
+    '主题使 {n} 条已保存的记录不再导出。记录并未删除，放宽或去掉 `topic` 即可恢复。',
+  ],
   'topic-no-keyword': [
     'No record holds a keyword. Add keywords; `nuthatch reextract {project}` then needs no request.',
     '没有记录包含关键词。请添加关键词，再运行 `nuthatch reextract {project}`，无需重新访问网站。',

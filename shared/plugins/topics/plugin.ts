@@ -4,7 +4,7 @@ import { TopicHooks } from './hooks.ts';
 import { TOPIC_MESSAGES } from './messages.ts';
 import { topicReport } from './report.ts';
 import { type TopicProject, topicSettings } from './settings.ts';
-import { LEAST_RELEVANCE } from './sift.ts';
+import { isOffTopic } from './sift.ts';
 import { reordered } from './standing.ts';
 import { topicState } from './state.ts';
 
@@ -20,9 +20,7 @@ export const topicsPlugin: Plugin = {
   judge:
     ({ project: { topic } }: ProjectServices<TopicProject>) =>
     (record) =>
-      Number(record.extracted.relevance) < (topic?.threshold ?? LEAST_RELEVANCE)
-        ? { ...record, withheld: true }
-        : record,
+      isOffTopic(record, topic) ? { ...record, withheld: true } : record,
   presentation: ({ topic }: TopicProject) => topic?.threshold?.toString(),
   report: topicReport,
   messages: TOPIC_MESSAGES,

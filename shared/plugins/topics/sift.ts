@@ -12,6 +12,9 @@ import { LENT_RELEVANCE } from './state.ts';
 /** The relevance of a text that holds a keyword is at least this, however long the text is. */
 export const LEAST_RELEVANCE = 0.001;
 
+export const isOffTopic = ({ extracted }: StoredRecord, topic: { threshold?: number } | undefined): boolean =>
+  Number(extracted.relevance) < (topic?.threshold ?? LEAST_RELEVANCE);
+
 export const rounded = (score: number): number =>
   score > 0 ? Math.max(LEAST_RELEVANCE, Math.round(score * 1000) / 1000) : 0;
 

@@ -29,6 +29,8 @@ const figures = z.object({
   weakest: z.array(example),
   /** Stored before the project had a topic. */
   unscored: z.number(),
+  /** The digest of the topic's settings. */
+  topic: z.string().optional(),
 });
 export type TopicFigures = z.output<typeof figures>;
 export const TOPIC_FIGURES = topicState.figures(figures);

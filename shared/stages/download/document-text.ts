@@ -3,7 +3,7 @@ import { tooManyBytes } from '../../documents/faults.ts';
 import { LIMITS } from '../../documents/limits.ts';
 import { readDocument } from '../../documents/read.ts';
 import { containerOf, DOCUMENT_NAME } from '../../documents/signature.ts';
-import { unreadTibetanIn } from '../../documents/unread-tibetan.ts';
+import { misreadingIn } from '../../documents/wrong-maps.ts';
 import type { Turn } from '../../engine/turn.ts';
 import type { Failure } from '../../errors.ts';
 import { decode } from '../../html/decode.ts';
@@ -26,7 +26,7 @@ const faultOf = (failure: Failure | undefined): DocumentText =>
   failure ? { unread: failure.reason, warning: failure.message } : {};
 
 /** A ZIP archive may be a document whose first bytes did not show it. */
-const mayBeDocument = (format: string): boolean => format === 'zip' || DOCUMENT_NAME.test(`.${format}`);
+export const mayBeDocument = (format: string): boolean => format === 'zip' || DOCUMENT_NAME.test(`.${format}`);
 
 function textOfMarkup(markup: string, url: string): string {
   return textOfLines(outlineOf(new Page(markup, new URL(url), 'utf-8', 'html', DOCUMENT_ELEMENTS)).lines);
@@ -43,7 +43,7 @@ async function textOfFile({ engine, signal }: Turn, url: string, facts: FileFact
   const reading = await readDocument(bytes, { signal });
   if (reading.status === 'read') {
     const body = textOfMarkup(reading.markup, url);
-    return { body, ...faultOf(reading.warning ?? unreadTibetanIn(body)) };
+    return { body, ...faultOf(reading.warning ?? misreadingIn(body, reading.format)) };
   }
   return isArchive ? {} : faultOf(reading.status === 'other' ? NO_FORMAT : reading.failure);
 }

@@ -17,7 +17,7 @@ import { BlockWatch } from '../requests/blocks.ts';
 import { isWithinQuotas, quotasOf, spend } from '../requests/quota.ts';
 import { Session } from '../requests/session.ts';
 import { Visitor } from '../requests/visit.ts';
-import { readAttachment } from './document-text.ts';
+import { mayBeDocument, readAttachment } from './document-text.ts';
 import { fileTypeOf, measure, WrongFile } from './inspect.ts';
 import { placeOf, refile } from './placement.ts';
 import { swept } from './sweep.ts';
@@ -66,6 +66,10 @@ function pageOf({ origin, extracted }: StoredRecord): string {
   return URL.canParse(written) && canonicalUrl(written) === origin.page ? written : origin.page;
 }
 
+/** Without validators, only a new download shows a change. Offices often replace a document, but seldom a picture or a sound. */
+const isWorthComparing = ({ run }: Turn, { file }: StoredRecord): boolean =>
+  !run.purpose && (run.isFull === true || (typeof file === 'object' && mayBeDocument(file.format)));
+
 async function fetchFile(
   { turn, visitor, watch, quotas }: Downloads,
   { work, entry }: Task,
@@ -78,9 +82,10 @@ async function fetchFile(
   const isDamaged = typeof record.file === 'object' && record.file.unread === 'document-damaged';
   const isHeld = !isDamaged && (await hasFile(turn.engine, record));
   const condition = transfer.rangeHeaders ?? (isHeld ? conditionalHeaders(memory) : {});
-  // A file that its source has given an id never changes. Nor is any file fetched again just to compare it.
+  // A file that its source has given an id never changes.
   const isFixed = record.order?.name !== undefined;
-  if (isHeld && (isFixed || Object.keys(condition).length === 0)) return { status: 'unchanged', memory };
+  if (isHeld && (isFixed || (Object.keys(condition).length === 0 && !isWorthComparing(turn, record))))
+    return { status: 'unchanged', memory };
   if (!(await isWithinQuotas(turn, quotas))) return { status: 'postponed' };
 
   const answer = await visitor.visit(

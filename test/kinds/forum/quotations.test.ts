@@ -13,7 +13,9 @@ test.each([
     [{ ...QUOTE, text: 'The owls are back.\n[removed]' }],
   ],
   ['a line deleted', BODY.replace('电话13800138000\n', ''), [{ ...QUOTE, text: 'The owls are back.' }]],
-  ['its author taken out', BODY.replace('Ann', 'Somebody'), [{ text: QUOTE.text }]],
+  ['its author taken out', BODY.replace('Ann wrote:\n', ''), [{ text: QUOTE.text }]],
+  ['its author corrected', BODY.replace('Ann', 'Anne'), [{ ...QUOTE, author: 'Anne' }]],
+  ['its heading written anew', BODY.replace('Ann wrote', 'Quote from: Bob'), [{ ...QUOTE, author: 'Bob' }]],
   ['all of it deleted', 'The owls are mine.', []],
 ])('a quotation after an edit: %s', (_, edited, quotes) => {
   expect(quotationsAfter([QUOTE], BODY, edited)).toEqual(quotes);

@@ -11,10 +11,11 @@ test('the example gives two documents, and a third with its table', async () => 
   using nuthatch = await crawler();
   const settings = parse(readFileSync('examples/tibetan/project.yaml', 'utf8'));
   const bodies = async () => (await nuthatch.records('tibetan')).map(({ body }) => body);
-  await nuthatch.crawl({ ...settings, seeds: [site.url], politeness: {} });
+  const { doubts } = await nuthatch.crawl({ ...settings, seeds: [site.url], politeness: {} });
+  expect(doubts).toMatchObject([{ code: 'unconverted', example: `${site.url}bird.html` }]);
   expect(await bodies()).toEqual([TEXTS[1], TEXTS[0]]);
 
   await nuthatch.engine.blobs.put(userTableKey('example-uchen'), readFileSync('examples/tibetan/example-uchen.tsv'));
-  await nuthatch.round('reextract', 'tibetan');
+  expect((await nuthatch.round('reextract', 'tibetan')).health).toBe('complete');
   expect(await bodies()).toEqual([TEXTS[2], TEXTS[1], TEXTS[0]]);
 });

@@ -126,7 +126,11 @@ test('reextract applies another topic, another threshold or none, without a requ
     const { records, remarks } = await nuthatch.round('reextract');
     return { titles: await titles(nuthatch), records, remarks };
   };
-  expect(await after({ keywords: 'tea' })).toEqual({ titles: ['Tea'], records: 1, remarks: [] });
+  expect(await after({ keywords: 'tea' })).toEqual({
+    titles: ['Tea'],
+    records: 1,
+    remarks: [expect.stringContaining('hides 1 stored record')],
+  });
   expect(nuthatch.read('nuthatch-data/projects/test/exports/records.jsonl')).not.toContain('Rice');
   expect((await after({ keywords: 'goat' })).remarks).toEqual([expect.stringContaining('No record holds a keyword')]);
   expect((await after(rice({ threshold: 0 }))).titles).toEqual(['Home', 'Rice', 'Tea']);
@@ -134,6 +138,14 @@ test('reextract applies another topic, another threshold or none, without a requ
   expect((await after(undefined)).titles).toEqual(['Home', 'Rice', 'Tea']);
   expect((await nuthatch.records()).some((record) => 'relevance' in record)).toBe(false);
   expect(site.log.length).toBe(requests);
+});
+
+test('the run that first has a topic says how many stored records it hides', async () => {
+  await using site = await serve({ '/': page('Home', '/a', '/b'), '/a': page('Rice'), '/b': page('Tea') });
+  using nuthatch = await crawler();
+  await nuthatch.crawl({ seeds: [site.url] });
+  expect((await nuthatch.crawl(inOrder(site))).remarks).toEqual([expect.stringContaining('hides 2 stored records')]);
+  expect((await nuthatch.crawl(inOrder(site))).remarks).toEqual([]);
 });
 
 test('a re-run keeps unchanged records as they are, and hides one whose page has left the topic', async () => {

@@ -66,3 +66,39 @@ export class Resampler {
     }
   }
 }
+
+/** Converts one channel piece by piece, as if it came whole. */
+export class RunningResampler {
+  readonly #resampler: Resampler;
+  /** The fewest samples in, and out, after which the phases repeat. */
+  readonly #period: { input: number; output: number };
+  #held: Float32Array;
+  /** The next frame to give, counted from the start of the period that `#held` begins with. */
+  #next = 0;
+
+  constructor(from: number, to: number) {
+    const divisor = greatestDivisor(from, to);
+    this.#resampler = new Resampler(from, to);
+    this.#period = { input: from / divisor, output: to / divisor };
+    this.#held = new Float32Array(this.#resampler.reach);
+  }
+
+  take(samples: Float32Array): Float32Array {
+    const { input, output } = this.#period;
+    const held = new Float32Array(this.#held.length + samples.length);
+    held.set(this.#held);
+    held.set(samples, this.#held.length);
+    const ready = Math.floor(((held.length - 2 * this.#resampler.reach - 1) * output) / input);
+    const converted = new Float32Array(Math.max(0, ready - this.#next));
+    this.#resampler.convert(held, converted, this.#next);
+    const periods = Math.floor((this.#next + converted.length) / output);
+    this.#next += converted.length - periods * output;
+    this.#held = held.subarray(periods * input);
+    return converted;
+  }
+
+  /** Gives the frames that waited for samples after them. */
+  end(): Float32Array {
+    return this.take(new Float32Array(this.#resampler.reach + 1));
+  }
+}

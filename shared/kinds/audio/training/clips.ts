@@ -5,7 +5,7 @@ import type { CrawlRecord } from '../../../records/record.ts';
 import { type AudioProject, clipSettingsOf } from '../settings.ts';
 import { licenseCodeOf } from '../species/licenses.ts';
 import { birdnetFolder } from './classes.ts';
-import type { Recipe } from './derive.ts';
+import { DECODING_EDITION, type Recipe } from './derive.ts';
 import { marksOf } from './marks.ts';
 import type { TrainingFormat } from './placement.ts';
 import { CREDITS, listOf, trainingSet } from './training-set.ts';
@@ -16,7 +16,7 @@ export function cuttingOf(record: CrawlRecord, project: AudioProject): Recipe {
   const { seconds, sampleRate, perRecording: calls, noisePerRecording: noise } = clipSettingsOf(project);
   const [settings, marks] = [{ seconds, sampleRate, calls, noise }, marksOf(record)];
   return {
-    id: `clips-${digest(JSON.stringify([settings, marks])).slice(0, 12)}`,
+    id: `clips-${digest(JSON.stringify([DECODING_EDITION, settings, marks])).slice(0, 12)}`,
     async *make(sound, signal) {
       const { cutClips } = await import('../sound/cut.ts');
       for await (const { wav, start, end, isNoise } of cutClips(sound, settings, marks, signal))

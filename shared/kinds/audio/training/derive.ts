@@ -11,6 +11,9 @@ import { MADE, type Made, type Piece } from '../state.ts';
 
 type Wav = Uint8Array | AsyncIterable<Uint8Array>;
 
+/** Raise this when a release decodes recordings differently. The next export then makes their files again. */
+export const DECODING_EDITION = 2;
+
 /** A way to make WAV files of a recording. */
 export interface Recipe {
   /** Changes with all that the files depend on, apart from the recording's bytes. */

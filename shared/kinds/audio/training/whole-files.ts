@@ -4,7 +4,7 @@ import type { Dataset, Exporter, ListFile } from '../../../contract/exporter.ts'
 import type { CrawlRecord } from '../../../records/record.ts';
 import { SPLITS, type Split } from '../state.ts';
 import { birdnetFolder, plainFolder, speciesIn } from './classes.ts';
-import type { Recipe } from './derive.ts';
+import { DECODING_EDITION, type Recipe } from './derive.ts';
 import type { TrainingFormat } from './placement.ts';
 import { CREDITS, figuresOf, listOf, placed, trainingSet } from './training-set.ts';
 
@@ -19,7 +19,7 @@ const TRANSLATED_COLUMNS = ['soundType', 'place', 'remarks'];
 const BETTER_KNOWN: Record<string, string> = { aif: 'aiff', oga: 'ogg' };
 
 export const AS_WAV: Recipe = {
-  id: 'wav',
+  id: `wav-${DECODING_EDITION}`,
   async *make(sound, signal) {
     const { asWav } = await import('../sound/wav.ts');
     yield { piece: {}, wav: asWav(sound, signal) };

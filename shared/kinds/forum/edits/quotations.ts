@@ -1,5 +1,5 @@
 // A post's `quotes` repeat parts of its `body`, so they must follow a person's edit of it.
-import type { Quotation } from '../extract/post-text.ts';
+import { type Quotation, sourceIn } from '../extract/post-text.ts';
 
 /** A new line is an edit of an old one if it has this share of the shorter one's pairs of characters. */
 const LEAST_LIKENESS = 0.5;
@@ -43,17 +43,31 @@ function inPlaceOf(part: string, source: string, line: string): string {
 /** No words that an edit has taken out of the body stay in its quotations. */
 export function quotationsAfter(quotes: Quotation[], before: string, after: string): Quotation[] {
   const old = linesOf(before);
-  const lines = Map.groupBy(traced(old, linesOf(after)), ({ source }) => source);
+  const traces = traced(old, linesOf(after));
+  const lines = Map.groupBy(traces, ({ source }) => source);
   const edited = (part: string): string[] => {
     const source = old.includes(part) ? part : old.find((line) => line.includes(part));
     if (source === undefined) return [part];
     const heirs = (lines.get(source) ?? []).flatMap(({ line }) => inPlaceOf(part, source, line) || []);
     return [...new Set(heirs)];
   };
+  /** The line above a quotation names its source, so an edit of that line names the new one. */
+  const authorOf = ({ author, text }: Quotation): string | undefined => {
+    if (!author || !before.includes(author)) return author;
+    const own = linesOf(text);
+    const heading = old[old.findIndex((line, at) => line === own[0] && old[at - 1]?.includes(author)) - 1];
+    if (heading === undefined) return after.includes(author) ? author : undefined;
+    const above = traces.flatMap(({ source }, at) =>
+      source && own.includes(source) ? (traces[at - 1]?.line ?? []) : [],
+    );
+    if (above.includes(heading)) return author;
+    const [line = ''] = above;
+    const [start = '', end = ''] = heading.split(author);
+    const isRenamed = start + end !== '' && line.startsWith(start) && line.endsWith(end);
+    if (isRenamed) return inPlaceOf(author, heading, line) || undefined;
+    return sourceIn(line) ?? (after.includes(author) ? author : undefined);
+  };
   return quotes
-    .map(({ author, text }) => ({
-      author: author && before.includes(author) && !after.includes(author) ? undefined : author,
-      text: linesOf(text).flatMap(edited).join('\n'),
-    }))
+    .map((quote) => ({ author: authorOf(quote), text: linesOf(quote.text).flatMap(edited).join('\n') }))
     .filter(({ text }) => text);
 }

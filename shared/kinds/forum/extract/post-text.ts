@@ -70,7 +70,7 @@ export function bodyOf(
 export const QUOTE_SOURCE =
   /^(?:.{0,60}\bago,\s|On .{6,40}[MZ\d],\s)?(?:(?:Originally posted by|Quote from:?|Zitat von|原帖由|以下是引用)\s*(?<after>.{1,40}?)(?:\s(?:on|于)\s.*|\s?在\s?\d.*|\s*[:：])?|(?<before>.{1,40}?)\s?(?:(?:wrote|said|schrieb|a écrit|hat geschrieben)\s?[:：].{0,50}|发表于.{0,30}|[:：]))$/i;
 
-const sourceIn = (line = ''): string | undefined => {
+export const sourceIn = (line = ''): string | undefined => {
   const { before, after } = QUOTE_SOURCE.exec(line.replace(/\s?(↑|View Post)$/, ''))?.groups ?? {};
   return after ?? before;
 };

@@ -41,6 +41,7 @@ export function txtOf(record: CrawlRecord): string {
     Syllables: String(countsOf(textIn(record.body)).syllables),
     Fetched: record.fetchedAt,
     Encoding: encodingsIn(record).join(', '),
+    Warning: record.warning,
   };
   const lines = Object.entries(header).flatMap(([name, value]) => (value ? `${name}: ${oneLineIn(value)}\n` : []));
   return `${lines.join('')}\n${textIn(record.body)}\n`;
@@ -59,6 +60,7 @@ export function teiOf(record: CrawlRecord): string {
   const { url, fetchedAt } = record;
   const { syllables, wellFormed, unknownCodes } = countsOf(textIn(record.body));
   const [author, source] = [oneLineIn(record.author), oneLineIn(record.source)];
+  const warning = oneLineIn(record.warning);
   const byline = author && html`<author>${author}</author>`;
   const [title, date] = [oneLineIn(record.title), oneLineIn(record.date)];
   // TEI's dates have seconds or no time at all.
@@ -80,7 +82,7 @@ export function teiOf(record: CrawlRecord): string {
           <date type="fetched" when="${fetchedAt}"/>
           <note type="original-encoding">${encodingsIn(record).join(' ')}</note>
           <note type="well-formed-syllables">${String(wellFormed ?? '')}</note>
-          <note type="unknown-codes">${unknownCodes}</note>
+          <note type="unknown-codes">${unknownCodes}</note>${warning && html`\n          <note type="warning">${warning}</note>`}
         </bibl>
       </sourceDesc>
     </fileDesc>

@@ -20,6 +20,7 @@ import { countSyllables, spellingOf } from './spelling.ts';
 import type { LinkedStylesheets } from './stylesheets.ts';
 import { encodingsOf, type TableFiles } from './tables.ts';
 import { type Transcript, transcribe } from './transcribe.ts';
+import { unknownFontIn } from './unknown-font.ts';
 
 /** A page is a document if this much of its main text is Tibetan, or if it has a passage of this many syllables. */
 const MIN_SHARE = 0.25;
@@ -106,7 +107,7 @@ export const tibetanExtractor: Extractor<TibetanGiven, TibetanFacts, Transcript>
     const facts: TibetanFacts = { ...amount, wantedSheets: transcript.wantedSheets };
     const { share, syllables } = prose === main ? amount : amountIn(prose);
     if (share < MIN_SHARE && syllables < (context.isNamed ? MIN_NAMED_SYLLABLES : MIN_SYLLABLES))
-      return { drafts: [], links, facts, warning: unnamedFontsIn(page) };
+      return { drafts: [], links, facts, warning: unnamedFontsIn(page) ?? unknownFontIn(page.text) };
     const draft = draftOf(page, prose, share, context, transcript);
     const lost = lostStacksIn(page, transcript, prose);
     // It must not stand for a sound copy of the same text.
@@ -114,6 +115,7 @@ export const tibetanExtractor: Extractor<TibetanGiven, TibetanFacts, Transcript>
       const fields = { ...draft.fields, wellFormed: rounded(lost.share), lostStacks: true };
       return { drafts: [{ url: draft.url, fields }], links, facts, warning: lost.warning };
     }
-    return { drafts: [draft], links, facts, warning: draft.fields.converted ? undefined : warningOf(transcript) };
+    const warning = draft.fields.converted ? unknownFontIn(page.text) : warningOf(transcript);
+    return { drafts: [draft], links, facts, warning };
   },
 };

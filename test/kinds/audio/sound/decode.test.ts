@@ -128,3 +128,22 @@ test('a recording of over six hours is refused before it is read', async () => {
   const head = wavOf(new Float32Array(100_000), 8000).fill(0, 40, 44);
   await expect(decoded({ ...soundOf(head), bytes: 7 * 3600 * 16_000 })).rejects.toThrow(Undecodable);
 });
+
+test.each([
+  ['tone.mp3', 'sweep.mp3', 0],
+  ['tone.aac', 'sweep.aac', 1024 / 48_000],
+  ['tone.ogg', 'sweep.opus', 0],
+  ['sweep.opus', 'sweep.ogg', 0],
+])('%s joined to %s is decoded to its end, at the higher rate', async (first, second, delay) => {
+  const [before, after] = [await decoded(fileOf(first)), await decoded(fileOf(second))];
+  const { channels, sampleRate, seconds } = await decoded(fileOf(first, Buffer.concat([first, second].map(bytesOf))));
+  expect(sampleRate).toBe(48_000);
+  expect(seconds).toBeCloseTo(before.seconds + after.seconds, 3);
+  const valueAt = (time) => sweepAt[0](time - before.seconds - delay);
+  expect(errorDb(channels[0], sampleRate, valueAt, before.seconds + 0.1, seconds - 0.2)).toBeLessThan(CODING_LOSS_DB);
+});
+
+test('MP3 files of one rate that are joined are decoded to their end', async () => {
+  const { seconds } = await decoded(fileOf('sweep.mp3', Buffer.concat(['sweep.mp3', 'sweep.mp3'].map(bytesOf))));
+  expect(seconds).toBeCloseTo(2 * SWEEP_SECONDS, 0);
+});

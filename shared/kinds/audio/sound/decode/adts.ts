@@ -32,6 +32,10 @@ export function formatOfConfig(config: Buffer): AacFormat {
   return { objectType, rateIndex: (bits >>> 23) & 15, channelConfig: (bits >>> 19) & 15 };
 }
 
+export const isAdts = (bytes: Buffer, at = 0): boolean => (bytes.readUInt16BE(at) & 0xfff6) === 0xfff0;
+
+export const lengthOfFrame = (bytes: Buffer, at = 0): number => (bytes.readUInt32BE(at + 3) >>> 13) & MOST_FRAME_BYTES;
+
 export function formatOfFrame(frame: Buffer): AacFormat {
   const bits = frame.readUInt16BE(2);
   return { objectType: (bits >> 14) + 1, rateIndex: (bits >> 10) & 15, channelConfig: (bits >> 6) & 7 };
@@ -51,7 +55,7 @@ export async function* framesIn(file: ByteReader): AsyncGenerator<Buffer> {
   const signature = Buffer.from(await file.peek(3));
   while (file.left > HEADER_BYTES) {
     const header = await file.peek(HEADER_BYTES);
-    const length = (header.readUInt32BE(3) >>> 13) & MOST_FRAME_BYTES;
+    const length = lengthOfFrame(header);
     if (header.subarray(0, 3).equals(signature) && length > HEADER_BYTES && length <= file.left)
       yield await file.take(length);
     else {

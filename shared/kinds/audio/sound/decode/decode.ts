@@ -2,10 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import { ByteReader } from '../../crawl/wholeness/byte-reader.ts';
 import { say } from '../../messages.ts';
 import { type Sound, Undecodable } from '../sound.ts';
+import { isAdts } from './adts.ts';
 import { type Block, DecoderUnavailable, framesOf, refuseIfTooLong } from './block.ts';
 import { decodeContainer } from './containers.ts';
 import { decodeAdts, decodeMpeg, decodeOggFlac } from './frames.ts';
+import { inOneShape, type Shape } from './one-shape.ts';
 import { optimiseWebAssembly } from './optimise.ts';
+import { splitSound, WALKERS } from './parts.ts';
 import { decodePcm } from './pcm.ts';
 import type { Pass } from './skipping.ts';
 
@@ -33,6 +36,19 @@ async function skipTags(file: ByteReader): Promise<void> {
   }
 }
 
+const isMpeg = (head: Buffer, { format }: Sound): boolean => head.readUInt16BE() >= 0xffe0 || MPEG_FORMATS.test(format);
+
+async function partsOf(sound: Sound): Promise<Sound[]> {
+  await using file = new ByteReader(sound.read(), sound.bytes);
+  await skipTags(file);
+  const head = await file.peek(SIGNATURE_BYTES);
+  const text = head.toString('latin1');
+  if (text.startsWith('OggS')) return splitSound(sound, file, WALKERS.ogg());
+  if (PCM.test(text) || CONTAINER.test(text)) return [sound];
+  if (isAdts(head)) return splitSound(sound, file, WALKERS.adts());
+  return isMpeg(head, sound) ? splitSound(sound, file, WALKERS.mpeg()) : [sound];
+}
+
 async function* blocksOf(sound: Sound, pass?: Pass): AsyncGenerator<Block> {
   {
     await using file = new ByteReader(sound.read(), sound.bytes);
@@ -43,13 +59,49 @@ async function* blocksOf(sound: Sound, pass?: Pass): AsyncGenerator<Block> {
     optimiseWebAssembly();
     if (OGG_FLAC.test(text)) return yield* decodeOggFlac(file);
     if (!CONTAINER.test(text)) {
-      const sync = head.readUInt16BE();
-      if ((sync & 0xfff6) === 0xfff0) return yield* decodeAdts(file, head, pass);
-      if (sync >= 0xffe0 || MPEG_FORMATS.test(sound.format)) return yield* decodeMpeg(file, head);
+      if (isAdts(head)) return yield* decodeAdts(file, head, pass);
+      if (isMpeg(head, sound)) return yield* decodeMpeg(file, head);
       throw new Undecodable(say('format-undecodable', { format: sound.format }));
     }
   }
   yield* decodeContainer(sound, pass);
+}
+
+/** The blocks of one part, up to any damage that its decoder cannot pass. */
+async function* readableBlocksOf(part: Sound, damages: unknown[], pass?: Pass): AsyncGenerator<Block> {
+  try {
+    for await (const block of blocksOf(part, pass)) {
+      const { channelData, sampleRate } = block;
+      if (framesOf(block) === 0) continue;
+      if (!(sampleRate >= RATES.least && sampleRate <= RATES.most) || channelData.length > MOST_CHANNELS) return;
+      yield block;
+    }
+  } catch (error) {
+    if (error instanceof Undecodable || error instanceof DecoderUnavailable) throw error;
+    damages.push(error);
+  }
+}
+
+/** The highest rate and the most channels that any part begins with, so that none loses by being joined. */
+async function widestShapeOf(parts: Sound[]): Promise<Shape> {
+  const shape = { sampleRate: RATES.least, channels: 1 };
+  for (const part of parts) {
+    for await (const { sampleRate, channelData } of readableBlocksOf(part, [])) {
+      shape.sampleRate = Math.max(shape.sampleRate, sampleRate);
+      shape.channels = Math.max(shape.channels, channelData.length);
+      break;
+    }
+  }
+  return shape;
+}
+
+async function* joinedBlocksOf(sound: Sound, damages: unknown[], pass?: Pass): AsyncGenerator<Block> {
+  const parts = await partsOf(sound);
+  async function* blocks(): AsyncGenerator<Block> {
+    // A pass counts its times from the start of the file, so only the first part can skip by it.
+    for (const [index, part] of parts.entries()) yield* readableBlocksOf(part, damages, index === 0 ? pass : undefined);
+  }
+  yield* inOneShape(blocks(), parts.length > 1 ? await widestShapeOf(parts) : undefined);
 }
 
 /** The same sound, with the faults of its storage noted: a library may wrap or swallow them. */
@@ -82,28 +134,22 @@ async function pause(): Promise<number> {
  */
 export async function* decode(sound: Sound, signal?: AbortSignal, pass?: Pass): AsyncGenerator<Block> {
   const faults: unknown[] = [];
-  let shape: { sampleRate: number; channels: number } | undefined;
+  const damages: unknown[] = [];
   let frames = 0;
-  let damage: unknown;
   let paused = performance.now();
   try {
-    for await (const block of blocksOf(watched(sound, faults, signal), pass)) {
+    for await (const block of joinedBlocksOf(watched(sound, faults, signal), damages, pass)) {
       if (performance.now() - paused > MOST_BUSY_MS) paused = await pause();
       if (signal?.aborted || faults.length > 0) break;
       if (framesOf(block) === 0) continue;
-      const { channelData, sampleRate } = block;
-      if (!(sampleRate >= RATES.least && sampleRate <= RATES.most) || channelData.length > MOST_CHANNELS) break;
-      shape ??= { sampleRate, channels: channelData.length };
-      // Files that were joined end to end may change their rate. Only the first is taken.
-      if (sampleRate !== shape.sampleRate) break;
       frames += framesOf(block);
-      refuseIfTooLong(frames / sampleRate);
-      const channelAt = (_: unknown, at: number): Float32Array => channelData[at % channelData.length] as Float32Array;
-      yield { sampleRate, channelData: Array.from({ length: shape.channels }, channelAt) };
+      refuseIfTooLong(frames / block.sampleRate);
+      yield block;
     }
   } catch (error) {
-    damage = error;
+    damages.push(error);
   }
+  const damage = damages.at(-1);
   signal?.throwIfAborted();
   if (faults.length > 0) throw faults[0];
   if (damage instanceof Undecodable || damage instanceof DecoderUnavailable) throw damage;
