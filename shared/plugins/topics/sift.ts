@@ -10,7 +10,7 @@ import type { TopicSettings } from './settings.ts';
 import { LENT_RELEVANCE } from './state.ts';
 
 /** The relevance of a text that holds a keyword is at least this, however long the text is. */
-export const LEAST_RELEVANCE = 0.001;
+const LEAST_RELEVANCE = 0.001;
 
 export const isOffTopic = ({ extracted }: StoredRecord, topic: { threshold?: number } | undefined): boolean =>
   Number(extracted.relevance) < (topic?.threshold ?? LEAST_RELEVANCE);

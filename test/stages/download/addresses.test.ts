@@ -79,7 +79,8 @@ test("an article's picture comes with its Referer, and stays one record under ch
       { isFull: true },
     );
   }
-  expect(referers(site, /crane/)).toEqual([seed]);
+  // The server gives no validators, so a full run fetches the picture again.
+  expect(referers(site, /crane/)).toEqual([seed, seed]);
   const pictures = (await run.records()).filter(({ kind }) => kind === 'image');
   expect(pictures).toMatchObject([{ url: expect.stringContaining('sign=2'), bytes: 7 }]);
   expect(run.everythingStored()).toMatch(/!\[\]\([^:)]+\/1-crane/);
