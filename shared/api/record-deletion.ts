@@ -4,7 +4,7 @@ import { type KindViews, recordViewOf } from '../contract/views.ts';
 import { changeByHand } from '../engine/changes-by-hand.ts';
 import { eraseFromReleases } from '../exports/releases/erase.ts';
 import type { Ports } from '../platform/ports.ts';
-import { projectOf, requireEntry } from '../projects/registry.ts';
+import { projectOf, projectsOf, requireEntry } from '../projects/registry.ts';
 import type { Project } from '../projects/schema.ts';
 import { withDeletion, withRestoration } from '../records/history.ts';
 import { type Author, isVisible, type StoredRecord } from '../records/record.ts';
@@ -72,6 +72,7 @@ export async function deleteRecords(
     const reached = Map.groupBy(await reachOf(store, named, views), ({ isNamed }) => isNamed);
     for (const isNamed of [false, true]) await concurrently(reached.get(isNamed) ?? [], remove);
   });
+  await projectsOf(ports).change(project, (entry) => entry && { ...entry, deletions: (entry.deletions ?? 0) + 1 });
   return { deleted, releases: await eraseFromReleases(ports, project, [...ids]) };
 }
 

@@ -22,7 +22,7 @@ import { releasesOf } from '../records/releases.ts';
 import { datasetOf, newSurvey, sourceOf, surveyRecord } from './dataset.ts';
 import { exporterOf, refusalOf } from './formats.ts';
 import { prepareStep } from './prepare.ts';
-import { markCurrent, presentationOf } from './presentation.ts';
+import { putStamp, stampOf } from './presentation.ts';
 import { scopeOf } from './selection.ts';
 import { newZip, type ZipState, ZipWriter } from './zip.ts';
 
@@ -39,6 +39,7 @@ interface Packing {
   /** How many parts are packed. */
   parts?: number;
   zip?: ZipState;
+  /** The stamp that it was begun under. */
   presentation?: string;
   /** Release 0.1.0 counted its passes otherwise, so an export that it left unfinished starts again. */
   firstPass?: number;
@@ -132,6 +133,7 @@ async function pack(turn: Turn, saved: Packing | undefined, job: Job): Promise<S
   // The release may have been removed since it was asked for.
   if (selection?.release && !(await releasesOf(engine, turn.project.name).get(selection.release.tag.toLowerCase())))
     return DONE;
+  const stamp = await stampOf(engine, turn.project);
   const source = await sourceOf(engine, turn.project, selection, { reportsLosses: true });
   const { project } = source;
   if (refusalOf(engine, turn.project, format) ?? refusalOf(engine, project, format)) return DONE;
@@ -139,12 +141,11 @@ async function pack(turn: Turn, saved: Packing | undefined, job: Job): Promise<S
   const parts = layout.parts(project.name, 'download');
   const data = new PartWriter(engine.blobs, `${parts}data/`);
   const directory = new PartWriter(engine.blobs, `${parts}directory/`);
-  const presentation = presentationOf(engine, turn.project);
   if (
     saved &&
     !(
       saved.firstPass === SURVEY &&
-      saved.presentation === presentation &&
+      (saved.presentation ?? '') === stamp &&
       (await data.resume(saved.sizes[0])) &&
       (await directory.resume(saved.sizes[1]))
     )
@@ -156,7 +157,7 @@ async function pack(turn: Turn, saved: Packing | undefined, job: Job): Promise<S
     pass: format === 'jsonl' ? FILES : SURVEY,
     survey: newSurvey(engine, project),
     zip: isFolder(exporter) ? newZip(new Date(engine.clock.now())) : undefined,
-    presentation,
+    presentation: stamp,
     firstPass: SURVEY,
     sizes: [0, 0],
   };
@@ -183,7 +184,7 @@ async function pack(turn: Turn, saved: Packing | undefined, job: Job): Promise<S
   await zip?.close(directory.read());
   const key = packedKey(engine, project, format, selection);
   await data.publish(key);
-  await markCurrent(engine, turn.project, key);
+  await putStamp(engine, key, stamp);
   await deleteAll(engine.blobs, parts);
   return DONE;
 }

@@ -80,6 +80,8 @@ export interface ProjectEntry {
   fullAt?: number;
   /** The doubts that a person has accepted: by code, the count that each then had. */
   accepted?: Record<string, number>;
+  /** How often people have deleted records. A download that was prepared at a lower count may hold one. */
+  deletions?: number;
   /** The current run, or the last. */
   run?: Run;
   jobs: Job[];
