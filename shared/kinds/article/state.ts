@@ -53,12 +53,6 @@ export type StoredPart = z.output<typeof piece>;
 export const STORED_PARTS = articleState.recordNote(z.array(piece), { storedAs: 'pieces' });
 
 /** What the pages of one shape of address gave: how many were articles, and how many were one or led to new ones. */
-const shapeYield = z.object({
-  asked: z.number(),
-  articles: z.number(),
-  hits: z.number(),
-  /** The pages since the last hit. */
-  misses: z.number(),
-});
+const shapeYield = z.object({ asked: z.number(), articles: z.number(), hits: z.number() });
 export type ShapeYield = z.output<typeof shapeYield>;
 export const SHAPE_YIELDS = articleState.laneNote(z.record(z.string(), shapeYield));

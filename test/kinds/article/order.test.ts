@@ -36,6 +36,35 @@ test('a first crawl has its articles before the pages that only list them again,
   expect(paths.filter((path) => path.startsWith('/label/'))).toHaveLength(LABELS);
 });
 
+test('articles behind a redirect keep their place before the pages that give nothing', async () => {
+  const toSlash = (n) => (_, response) => response.writeHead(301, { location: `/story/${n}/` }).end();
+  await using site = await serve({
+    '/': listing(range(STORIES)).replaceAll('.html', ''),
+    ...Object.fromEntries(range(STORIES).map((n) => [`/story/${n}`, toSlash(n)])),
+    ...Object.fromEntries(range(STORIES).map((n) => [`/story/${n}/`, story(n)])),
+    ...Object.fromEntries(range(LABELS).map((n) => [`/label/l${n}`, listing([])])),
+  });
+  using nuthatch = await crawler();
+  await nuthatch.crawl({ kind: 'article', seeds: [site.url], politeness: { connections: 1 } });
+  const paths = site.log.map(({ path }) => path);
+  const last = paths.findLastIndex((path) => path.startsWith('/story/'));
+  expect(paths.slice(0, last).filter((path) => path.startsWith('/label/')).length).toBeLessThanOrEqual(2);
+});
+
+test('a chain of articles goes before the listings, and costs none of them its depth', async () => {
+  const chained = (n) => story(n) + (n < 129 ? `<ul>${headline(n + 1)}</ul>` : '');
+  await using site = await serve({
+    '/': listing([100]),
+    ...Object.fromEntries(range(STORIES, 100).map((n) => [`/story/${n}.html`, chained(n)])),
+    ...Object.fromEntries(range(LABELS).map((n) => [`/label/l${n}`, listing([108, 116, 124])])),
+  });
+  using nuthatch = await crawler();
+  const summary = await nuthatch.crawl({ kind: 'article', seeds: [site.url], politeness: { connections: 1 } });
+  expect(summary).toMatchObject({ records: STORIES, health: 'complete' });
+  const paths = site.log.map(({ path }) => path);
+  expect(paths.findLastIndex((path) => path.startsWith('/story/'))).toBeLessThanOrEqual(STORIES * 1.25);
+});
+
 test.each(['government', 'tables'])(
   'a %s listing of many pages is read to its end within a low depth',
   async (layout) => {

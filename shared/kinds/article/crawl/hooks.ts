@@ -149,13 +149,22 @@ export function articleHooks(services: Services, host?: HostServices): PageHooks
     basis: givenNamesBasisOf(project),
     needsNoParse: true,
     prepare: ({ work }) => ({ given: { stem: hintOf(work).stem, isPagedTo: work.role === 'page' } }),
-    refine: (fetched, reading) => refine(services, yields, fetched, reading),
+    refine(fetched, reading) {
+      // The outcome of a URL that redirects does not show the article that it led to.
+      if (reading.drafts.length > 0 && fetched.url.href !== fetched.work.url) leadingOn.add(fetched.work);
+      return refine(services, yields, fetched, reading);
+    },
     async beforeRequest({ work }) {
-      if (work.seed || work.at || work.attempts || !yields.isOverrated(work)) return undefined;
-      const priority = priorityAt(work.depth) + yields.delayOf(work);
+      if (work.seed || work.at || work.attempts || !yields.isPoor(work)) return undefined;
+      const priority = priorityAt(yields.placeOf(work, work.depth));
       const isLater = priority > (work.priority ?? Infinity);
       return isLater ? { status: 'moved', work: { ...work, priority } } : undefined;
     },
+    // An article that was first met at the end of a chain of others takes the place and the depth that a listing gives it.
+    raise: (waiting, { depth, priority = Infinity }) =>
+      yields.isRanked && priority < (waiting.priority ?? 0)
+        ? { ...waiting, priority, depth: Math.min(depth, waiting.depth) }
+        : undefined,
     queued(page, added) {
       if (isFirstOrder && added.some((work) => yields.isArticle(work) || work.via === 'sitemap')) leadingOn.add(page);
     },
@@ -163,7 +172,7 @@ export function articleHooks(services: Services, host?: HostServices): PageHooks
       const isAnswered = outcome.status !== 'moved' && outcome.status !== 'postponed';
       const isArticle = outcome.status === 'stored' && ARTICLE_NOTE.of(outcome.memory)?.is === 'article';
       if (isFirstOrder && isAnswered && !work.seed)
-        yields.count(work, isArticle ? 'article' : leadingOn.has(work) ? 'links' : undefined);
+        yields.count(work, isArticle ? 'article' : leadingOn.has(work) ? 'way' : undefined);
       if (outcome.status !== 'stored' && outcome.status !== 'unchanged') return outcome;
       const { memory } = outcome;
       const { isTooOld, day } = ARTICLE_NOTE.of(memory) ?? {};

@@ -146,7 +146,8 @@ export function route(links: Link[], page: PageInRun): { links: Link[]; hasNews:
     const queued = (priority: number, more?: ArticleHint): Link =>
       ARTICLE_HINT.set({ ...link, priority: link.priority ?? priority }, { ...hint, ...more });
     const byDepth = priorityAt(work.depth + 1);
-    const byYield = (): number => byDepth + yields.delayOf(link, link.role === 'archive' || isOfArchive(link));
+    const byYield = (): number =>
+      priorityAt(yields.placeOf(link, work.depth + 1, isOfArchive(link) ? 'archive' : link.role));
     if (tooOld.has(link) || (isPager(link) && hasEnded)) return { ...link, skip: link.skip ?? 'too-old' };
     if (isPager(link)) {
       const isWanted =
@@ -154,8 +155,9 @@ export function route(links: Link[], page: PageInRun): { links: Link[]; hasNews:
       const after = Math.min(newSinceOf(page), hint.after ?? Infinity);
       if (isWanted) return queued(byYield(), { after, seen });
     } else if (!entry || entry.run === run.id || isUnfinished(entry)) {
-      const isNext = link.role === 'part' || (is !== 'article' && yields.isArticle(link));
-      return queued(isNext ? PRIORITY.newArticle : byYield());
+      const isListed = is !== 'article' && yields.isArticle(link);
+      if (isListed && yields.isRanked) return { ...queued(PRIORITY.newArticle), mayRaise: true };
+      return queued(isListed || link.role === 'part' ? PRIORITY.newArticle : byYield());
     } else if (isWatched(link, entry, page, isMenu)) return queued(byDepth);
     else if (link.role === 'part' || run.isFull || isDue(entry, run.startedAt, firstDay))
       return queued(PRIORITY.revisit);
