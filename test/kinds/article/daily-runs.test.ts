@@ -67,6 +67,16 @@ test('pinned articles do not hide the new ones below them', async () => {
   expect(await world.missing()).toEqual([]);
 });
 
+test('an article that is put in far down a listing is found within two weeks', async () => {
+  await using world = await crawled({ articles: 40, sections: 1 });
+  const [late] = world.publish(1);
+  world.news.articles.splice(10, 0, world.news.articles.pop());
+  await world.run({ days: 1 });
+  expect(await world.missing()).toEqual([late.title]);
+  await world.run({ days: 13 });
+  expect(await world.missing()).toEqual([]);
+});
+
 test('a sitemap costs no request for the articles that are known', async () => {
   await using world = await crawled({ layout: 'magazine', hasSitemap: true });
   const [added] = world.publish(1);

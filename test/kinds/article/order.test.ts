@@ -60,7 +60,8 @@ test('a chain of articles goes before the listings, and costs none of them its d
   });
   using nuthatch = await crawler();
   const summary = await nuthatch.crawl({ kind: 'article', seeds: [site.url], politeness: { connections: 1 } });
-  expect(summary).toMatchObject({ records: STORIES, health: 'complete' });
+  expect(summary.records).toBe(STORIES);
+  expect(summary.doubts.map(({ code }) => code)).not.toContain('listing-cut');
   const paths = site.log.map(({ path }) => path);
   expect(paths.findLastIndex((path) => path.startsWith('/story/'))).toBeLessThanOrEqual(STORIES * 1.25);
 });

@@ -17,8 +17,8 @@ import type { ArticleProject } from '../settings.ts';
 import { ARTICLE_HINT, ARTICLE_NOTE, type ArticleNote, hintOf, noteOf } from '../state.ts';
 import { draftsOf, versionOf } from './drafts.ts';
 import { givenNamesBasisOf } from './given-names.ts';
-import { isPaging, PRIORITY, priorityAt, route, SHIFT_MS } from './route.ts';
-import { isDue, isUnfinished, nextHint, presumedChange } from './schedule.ts';
+import { PRIORITY, priorityAt, route, SHIFT_MS } from './route.ts';
+import { isDue, isPaging, isUnfinished, nextHint, presumedChange } from './schedule.ts';
 import { tooOldAmong } from './too-old.ts';
 import { Yields } from './yields.ts';
 

@@ -2,7 +2,7 @@ import type { Link } from '../../../html/links.ts';
 import { type Entry, entryIdOf, type Work } from '../../../records/ledger.ts';
 import { numberedOf } from '../extract/paging.ts';
 import { ARTICLE_HINT, type ArticleHint, type ArticleNote, hintOf, type Moment, noteOf } from '../state.ts';
-import { isDue, isUnfinished, nextHint } from './schedule.ts';
+import { isDue, isPaging, isUnfinished, nextHint } from './schedule.ts';
 import type { Yields } from './yields.ts';
 
 /** Lower is sooner. Listings and unknown pages come between these, by their depth. */
@@ -35,8 +35,6 @@ export interface PageInRun {
   yields: Yields;
 }
 
-export const isPaging = ({ role, via }: Pick<Link, 'role' | 'via'>): boolean =>
-  role === 'page' || (via === 'next' && role !== 'part');
 export const priorityAt = (depth: number): number => PRIORITY.newArticle + depth;
 
 /** Whether a link only adds a parameter to the address of the listing that it is on. */
