@@ -44,6 +44,8 @@ export interface Finding<Facts = unknown> {
   links?: Link[];
   /** Its site shows it to be a listing, however it was linked. */
   isListing?: boolean;
+  /** It gives records, and there are signs that its scripts would add more. */
+  isUnfilled?: boolean;
   /** The index of the layout's template that the page fits, where no later template bears on how it is read. */
   template?: number;
   /** What is wrong with a page that is kept all the same. */

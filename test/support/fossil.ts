@@ -59,6 +59,21 @@ export async function serveFossil(size) {
   };
   /** Fossil sets a reply under the post that it answers, which moves the posts below. */
   const reply = (thread, to = pick(thread.posts)) => write(thread, 'forume2', { fpid: to.hash, reply: '1' });
+  /** Only its author may edit a post. The new version has a new hash. */
+  const edit = async (thread, post) => {
+    post.body += ' Never mind, it works now.';
+    const title = post === thread.posts[0] && { title: thread.title };
+    const form = {
+      fpid: post.hash,
+      edit: '1',
+      ...title,
+      content: post.body,
+      mimetype: 'text/x-markdown',
+      submit: 'Submit',
+    };
+    const { headers } = await submit('forume2', form, cookies[post.author]);
+    post.hash = headers.get('location').split('/').at(-1);
+  };
   while (threads.length < size) {
     const thread = {
       title: `Question ${threads.length + 1} about ${pick(['branches', 'tickets', 'sync'])}`,
@@ -73,6 +88,7 @@ export async function serveFossil(size) {
     ...site,
     threads,
     reply,
+    edit,
     /** robots.txt, the front page and the redirect to it, the list's pages, and a page for each thread. */
     fewest: () => 3 + Math.ceil(threads.length / THREADS_A_PAGE) + threads.length,
     /** How the records differ from what was posted, in words. */

@@ -13,6 +13,8 @@ const continuation = z.object({
   board: z.string().optional(),
   /** The number of posts before this page. */
   offset: z.number(),
+  /** In an archive by months: how many of those are in earlier months. */
+  inEarlierPeriods: z.number().optional(),
   /** The digest of the opening post, which some forums repeat on every page. */
   opening: z.string().optional(),
   /** The fingerprints of the first page's first posts, which may be pinned above every page. */
@@ -67,6 +69,11 @@ const step = z.object({
   api: z.string().optional(),
   /** The user asked for this board or thread alone. */
   isConfined: z.boolean().optional(),
+  /**
+   * It is in an archive with a folder for each month or other period. `earlier` is the key of the list before, which a
+   * thread has only if it may have begun there.
+   */
+  period: z.object({ earlier: z.string().optional() }).optional(),
 });
 
 const listTrail = step.extend({
@@ -127,9 +134,15 @@ const claims = z.record(z.string(), z.tuple([z.number(), z.string()]));
 export type ThreadClaims = z.output<typeof claims>;
 export const THREAD_CLAIMS = forumState.recordNote(claims, { storedAs: 'thread', isInline: true });
 
-/** A post's anchor, whether its date is only rough or comes from an earlier fetch, and when it was fetched. */
+/** A post's anchor, whether its date is only rough or comes from an earlier fetch, whether it replaces an earlier version, and when it was fetched. */
 const postNotes = z
-  .object({ anchor: z.string(), isVague: z.boolean(), isDateKept: z.boolean(), at: z.string() })
+  .object({
+    anchor: z.string(),
+    isVague: z.boolean(),
+    isDateKept: z.boolean(),
+    isRevision: z.boolean(),
+    at: z.string(),
+  })
   .partial();
 export type PostNotes = z.output<typeof postNotes>;
 export const POST_NOTES = forumState.recordNote(postNotes, { storedAs: 'post', isInline: true });
@@ -185,6 +198,19 @@ const site = z.object({
 });
 export type SiteState = z.output<typeof site>;
 
+/** A thread's messages in one period of an archive. */
+const stretch = z.object({
+  key: z.string(),
+  url: z.string(),
+  title: z.string(),
+  board: z.string().optional(),
+  posts: z.number(),
+  /** The key of the list in which it may have begun. */
+  earlier: z.string().optional(),
+});
+export type Stretch = z.output<typeof stretch>;
+
+const STRETCHES = forumState.table('stretches', stretch, { isSharded: true });
 const THREADS = forumState.table('threads', thread, { isSharded: true });
 const BOARDS = forumState.table('boards', board, { isSharded: true });
 const OPENINGS = forumState.table('openings', z.string(), { isSharded: true });
@@ -211,8 +237,10 @@ export const REVIEWED = forumState.progress(z.string());
 export const tablesOf = ({ table }: ProjectServices) => ({
   threads: table(THREADS),
   boards: table(BOARDS),
-  /** The id of the thread that has each opening post, for threads whose URL holds no number. */
+  /** The id of the thread that has each opening post or first reply, for threads whose URL holds no number. */
   openings: table(OPENINGS),
+  /** By the digest of a list's key and a subject. */
+  stretches: table(STRETCHES),
   sites: table(SITES),
 });
 

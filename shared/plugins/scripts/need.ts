@@ -14,10 +14,12 @@ export type Need = 'shell' | 'cut' | 'blank' | 'gap';
 const WORKING_LINKS = 3;
 
 /** `role` is that of the link which led to the page. */
-export function needOf(kind: Kind, { page, warning, drafts, links, isPage }: Reading, role?: string): Need | undefined {
+export function needOf(kind: Kind, reading: Reading, role?: string): Need | undefined {
+  const { page, warning, drafts, links, isPage } = reading;
   if (!isPage) return undefined;
   if (warning?.reason === 'needs-javascript') return 'shell';
   if (warning?.reason === 'listing-cut' || warning?.reason === 'listing-without-links') return 'cut';
+  if (reading.isUnfilled) return 'gap';
   // A kind that has found data for itself knows its way.
   if (!page || links.some(({ via }) => via === 'data')) return undefined;
   const { itemRole, usualFields, onwardRoles = [] } = kind.rules ?? {};

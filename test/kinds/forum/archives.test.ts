@@ -108,3 +108,52 @@ test('a seed that is the list by date leads to the list by thread', async () => 
   await nuthatch.crawl({ kind: 'forum', seeds: [`${site.url}owls/maillist.html`] });
   await expectEveryMessage(nuthatch, messages);
 });
+
+const PROGRAMS = {
+  MHonArc: { months: ['2024-09', '2024-10', '2024-11'], list: 'threads.html', fileOf, subjectOf },
+  Pipermail: {
+    months: ['2024-September', '2024-October', '2024-November'],
+    list: 'thread.html',
+    fileOf: ({ id }) => `${String(id).padStart(6, '0')}.html`,
+    subjectOf: ({ title }) => title,
+  },
+};
+
+/** A month has four messages. A reply to one of an earlier month starts a tree of its own. */
+function monthlyRoutesOf(messages, { months, list, fileOf, subjectOf }) {
+  const routes = {};
+  const views = (folder = '') => `<a href="${folder}${list}">By thread</a> <a href="${folder}date.html">By date</a>`;
+  const byMonth = Map.groupBy(messages, ({ id }) => months[Math.floor(id / 4)]);
+  for (const [month, own] of byMonth) {
+    const treeOf = (some) =>
+      `<ul>${some.map((one) => `<li><a href="${fileOf(one)}">${subjectOf(one)}</a>${treeOf(own.filter(({ parent }) => parent === one))}</li>`).join('')}</ul>`;
+    routes[`/owls/${month}/${list}`] = pageOf(
+      'Owls',
+      views() + treeOf(own.filter(({ parent }) => !own.includes(parent))),
+    );
+    for (const one of own)
+      routes[`/owls/${month}/${fileOf(one)}`] = pageOf(
+        subjectOf(one),
+        `${HEADERS['labelled lines'](one)}<hr><pre>${one.body}</pre><hr>${views()}`,
+      );
+  }
+  const folders = [...byMonth.keys()].reverse().map((month) => `<p>${month}: ${views(`owls/${month}/`)}</p>`);
+  return { ...routes, '/': pageOf('Lists', folders.join('')) };
+}
+
+test.each(Object.entries(PROGRAMS))('%s: a thread goes on from month to month', async (_, program) => {
+  const arrivals = ['Rails at dusk', 'A lost scope', 0, 'Ringing day', 0, 2, 'Gulls inland', 5, 7, 6, 8, 6];
+  await using site = await serve({});
+  using nuthatch = await crawler();
+  for (const [count, isFull] of [[6], [10], [12], [12, true]]) {
+    const messages = messagesOf(arrivals.slice(0, count));
+    Object.assign(site.routes, monthlyRoutesOf(messages, program));
+    expect((await nuthatch.crawl({ kind: 'forum', seeds: [site.url] }, { isFull })).health).toBe('complete');
+    await expectEveryMessage(nuthatch, messages);
+    const records = await nuthatch.records();
+    expect(records.filter(({ goneAt }) => goneAt)).toEqual([]);
+    const threads = records.filter(({ kind }) => kind === 'thread').map(({ title, replies }) => [title, replies + 1]);
+    const written = [...Map.groupBy(messages, ({ title }) => title)].map(([title, { length }]) => [title, length]);
+    expect(threads.sort()).toEqual(written.sort());
+  }
+});

@@ -1,5 +1,7 @@
 // Forums that keep their threads behind an overview, their replies behind a script, or each thread twice.
 import { expect, test } from 'vitest';
+import { sharedBrowser, watchedCrawler } from '../../plugins/scripts/watched-browser.ts';
+import { lacks } from '../../support/machine.ts';
 import { serve } from '../../support/site.ts';
 import { crawler } from '../../support/workspace.ts';
 
@@ -147,6 +149,22 @@ const UNFILLED = eachThread((id) => ({ [`/thread/${id}`]: threadOf(id, loading()
 
 test.each([
   ['no list counts them', { ...lists(''), ...UNFILLED }, ['posts-missing']],
+  ...Object.entries({
+    'their box counts them': '<section id="replies"><h2>2 replies</h2></section>',
+    'structured data counts them': '<script type="application/ld+json">{"commentCount": 2}</script>',
+  }).map(([name, sign]) => [
+    name,
+    { ...lists(''), ...eachThread((id) => ({ [`/thread/${id}`]: threadOf(id, sign) })) },
+    ['posts-missing'],
+  ]),
+  [
+    'the page counts more than it shows',
+    {
+      ...lists(''),
+      ...eachThread((id) => ({ [`/thread/${id}`]: threadOf(id).replace('</h1>', '</h1><p>9 replies, 40 views</p>') })),
+    },
+    ['posts-missing'],
+  ],
   ['the list counts none', { ...lists('0 replies'), ...UNFILLED }, []],
   [
     'the link to them gives the same page again',
@@ -161,6 +179,16 @@ test.each([
   using nuthatch = await crawler();
   const { doubts } = await nuthatch.crawl(projectOf(site));
   expect(doubts.map(({ code }) => code)).toEqual(codes);
+});
+
+const browser = sharedBrowser();
+
+test.skipIf(lacks('chromium'))('replies that a script adds are read in the browser', async () => {
+  const adding = (id) => `<div id="r"></div><script>r.outerHTML = atob('${btoa(repliesOf(id))}')</script>`;
+  await using site = await serveForum(eachThread((id) => ({ [`/thread/${id}`]: threadOf(id, adding(id)) })));
+  using nuthatch = await watchedCrawler(browser, site);
+  expect((await nuthatch.crawl(projectOf(site, 'group/Owls'))).doubts).toEqual([]);
+  await expectEveryPost(nuthatch, ['Owls']);
 });
 
 test('threads that are stored twice are a doubt', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { faultsOf, replyThrice, serveForum } from '../../support/forum.ts';
 import { PROGRAMS } from '../../support/forum-programs.ts';
@@ -108,6 +109,19 @@ test.skipIf(lacks('fossil'))(
     await nuthatch.crawl(projectOf(site.url));
     expect(site.faultsOf(await nuthatch.records())).toEqual([]);
     expect(site.paths()).toHaveLength(6);
+
+    // An edit gives a post a new address, anchor and date.
+    const ids = (await nuthatch.records()).map(({ id }) => id).sort();
+    const lone = site.threads.find(({ posts }) => posts.length === 1);
+    const [first, second] = site.threads.filter(({ posts }) => posts.length > 1);
+    // Fossil's times are to the second.
+    await sleep(1000);
+    await site.edit(lone, lone.posts[0]);
+    await site.edit(first, first.posts[0]);
+    await site.edit(second, second.posts[1]);
+    await nuthatch.crawl(projectOf(site.url));
+    expect(site.faultsOf(await nuthatch.records())).toEqual([]);
+    expect((await nuthatch.records()).map(({ id }) => id).sort()).toEqual(ids);
   },
   60_000,
 );

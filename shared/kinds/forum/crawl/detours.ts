@@ -21,6 +21,7 @@ async function detourOf(
   ) {
     // Posts were deleted, and the last known page with them.
     await state.threads.change(threadIdOf(trail.key), (known) => known && { ...known, read: undefined });
+    if (trail.thread.inEarlierPeriods) return undefined;
     return { url: trail.thread.url, trail: { ...trail, thread: undefined, number: undefined } };
   }
   if (!after) return undefined;

@@ -16,7 +16,7 @@ const MAX_INWARD_HOPS = 3;
 
 export const linkToBoard = (
   { url, key, label, threads }: LinkTarget,
-  how: Pick<ListTrail, 'isConfined' | 'isUnlisted'>,
+  how: Pick<ListTrail, 'isConfined' | 'isUnlisted' | 'period'>,
 ): Link => ({
   ...linkTo(url, { to: 'list', key, board: label || undefined, unseen: threads, ...how }, priorityOf.list(1)),
   text: label,

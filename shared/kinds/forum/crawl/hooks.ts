@@ -40,6 +40,7 @@ import { keepingHistory } from './history.ts';
 import type { ForumPageContext, PageResult } from './page-context.ts';
 import { readPage } from './pages.ts';
 import { SitePatterns } from './patterns.ts';
+import { continuationOf } from './periods.ts';
 import { isTooOld } from './too-old.ts';
 
 /**
@@ -62,6 +63,7 @@ function givenOf(trail: Trail | undefined, patterns: SitePatterns, scope: Scope)
     title: trail.listed?.title,
     board: trail.listed?.board,
     replies: trail.listed?.replies,
+    hasReplyPages: trail.listed?.replyUrls !== undefined,
   };
 }
 
@@ -114,7 +116,11 @@ export class ForumHooks implements PageHooks<ForumGiven, ForumFacts> {
     if (isGuess(trailOf(task.work)) && task.entry?.run === this.#services.run.id) task.work.hint = task.entry.work.hint;
     const trail = trailOf(task.work);
     // Two URLs of one thread take turns, so that the second finds it visited.
-    if (trail && isStart(trail)) await task.lock(trail.key);
+    if (trail && (isStart(trail) || (trail.to === 'list' && trail.period))) await task.lock(trail.key);
+    if (trail?.to === 'thread' && trail.period && !trail.thread) {
+      const thread = await continuationOf(this.#state, trail, task.lock);
+      if (thread) task.work.hint = TRAIL.set(task.work, { ...trail, thread }).hint;
+    }
     const refusal = await this.#refusalOf(task, trail);
     if (refusal && isGuess(trail)) await noteMiss(this.#services, this.#state, task.work, trail);
     return refusal;

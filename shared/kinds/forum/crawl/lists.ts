@@ -59,7 +59,7 @@ export async function checkRows(
 export function linkToThread(
   { services }: ForumPageContext,
   { row, known, isDue, isTooOld }: CheckedRow,
-  from: Pick<ListTrail, 'number' | 'isConfined'> & { isEchoed?: boolean },
+  from: Pick<ListTrail, 'number' | 'isConfined' | 'period'> & { isEchoed?: boolean },
 ): Link {
   const { key, listed } = row;
   if (!isDue) return { url: row.url.href, role: 'thread', skip: isTooOld ? 'too-old' : 'not-due' };
@@ -67,11 +67,13 @@ export function linkToThread(
   // Fewer replies than before mean deletions, which pull later posts on to earlier pages.
   const hasGrown = (listed.replies ?? Infinity) >= (mark?.replies ?? 0);
   // Where each reply has a page of its own, the last one read must still be in its place.
-  const isInPlace = !listed.replyUrls || (resume && listed.replyUrls[resume.thread.offset - 1] === resume.url);
+  const passed = resume ? resume.thread.offset - (resume.thread.inEarlierPeriods ?? 0) : 0;
+  const isInPlace = !listed.replyUrls || (resume && listed.replyUrls[passed - 1] === resume.url);
   const mayResume = resume && !services.run.isFull && hasGrown && isInPlace;
-  const unread = { ...listed, replyUrls: listed.replyUrls?.slice(resume?.thread.offset) };
-  const trail: ThreadTrail = { to: 'thread', key, listed, isEntry: true, isConfined: from.isConfined };
-  const priority = priorityOf.thread(from.number ?? 1, listed.replies);
+  const unread = { ...listed, replyUrls: listed.replyUrls?.slice(passed) };
+  const period = from.period && (row.mayContinue ? from.period : {});
+  const trail: ThreadTrail = { to: 'thread', key, listed, isEntry: true, isConfined: from.isConfined, period };
+  const priority = period ? priorityOf.threadOfPeriod : priorityOf.thread(from.number ?? 1, listed.replies);
   const link = mayResume
     ? linkTo(resume.url, { ...trail, listed: unread, number: resume.number, thread: resume.thread }, priority)
     : linkTo(row.url, from.isEchoed ? { ...trail, number: 1 } : trail, priority);
@@ -122,7 +124,7 @@ export async function linkToNextListPage(
   pages: { next?: URL; after?: URL },
 ): Promise<Link[]> {
   const { services, state, fetched } = context;
-  const { key, board, api, isConfined, inward, lastRow, number = 1 } = trail;
+  const { key, board, api, isConfined, inward, lastRow, period, number = 1 } = trail;
   const isWhole = fetched.occasion === 'stored' || (trail.isWhole ?? (await beginList(context, key)));
   const pageDigest = digest(checked.map(({ row }) => row.key + (row.listed.replyUrls?.length ?? '')).join()).slice(
     0,
@@ -142,6 +144,7 @@ export async function linkToNextListPage(
       inward,
       isWhole,
       lastRow,
+      period,
       unseen: trail.unseen && trail.unseen - checked.length,
       number: number + 1,
       before: pageDigest,

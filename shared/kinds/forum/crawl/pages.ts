@@ -3,7 +3,7 @@ import type { Failure } from '../../../errors.ts';
 import { unreachedPagesWarning } from '../../../html/more-pages.ts';
 import type { Draft } from '../../../records/draft.ts';
 import { isFrontUrl, tailOf } from '../extract/addresses.ts';
-import { withReplies } from '../extract/archives.ts';
+import { periodsAmong, withReplies } from '../extract/archives.ts';
 import { threadIdOf } from '../extract/drafts.ts';
 import type { ForumFacts } from '../extract/extractor.ts';
 import type { ListedThread } from '../extract/targets.ts';
@@ -14,6 +14,7 @@ import { reopen } from './detours.ts';
 import { boardsAlike, guessesInward, guessesOf, linksInward, linksUpward, linkToBoard } from './explore.ts';
 import { type CheckedRow, checkRows, linkToNextListPage, linkToThread } from './lists.ts';
 import type { ForumPageContext, PageResult } from './page-context.ts';
+import { rowsOfPeriod } from './periods.ts';
 import { noteVisit, readThread } from './threads.ts';
 import { withoutTooOld } from './too-old.ts';
 
@@ -77,7 +78,7 @@ function carriedRowOf({ lastRow }: ListTrail, { continued = [] }: ForumView): Li
 function draftsOfRows(drafts: Draft[], checked: CheckedRow[]): Draft[] {
   const ids = new Map(
     checked
-      .filter(({ known }) => !known?.isGone)
+      .filter(({ row, known }) => !known?.isGone && !row.mayContinue)
       .map(({ row, known }) => [threadIdOf(row.key), known?.id ?? (row.isNumbered && threadIdOf(row.key))]),
   );
   return drafts.flatMap((draft) => {
@@ -116,10 +117,11 @@ async function readList(
       : { to: 'list', key: here.key, board, isConfined };
   const isEntry = !given || (given.to === 'list' && given.guess !== undefined);
 
-  const rows = [...carriedRowOf(trail, view), ...rowsOf(view, reading)].map((row) => ({
+  const shown = [...carriedRowOf(trail, view), ...rowsOf(view, reading)].map((row) => ({
     ...row,
     listed: { ...row.listed, board: board ?? row.listed.board },
   }));
+  const rows = await rowsOfPeriod(context.state, trail, shown);
   const listed = new Set(rows.map(({ key }) => key));
   // On an index of boards, the threads named are in those boards too.
   const isPortal = (isEntry && !isConfined) || (rows.length === 0 && boards.length === 0);
@@ -158,10 +160,14 @@ async function readList(
     rows.length > 0 ? own : boards.map((row) => ({ row: { ...row, isNumbered: false, listed: {} }, isDue: true })),
     { next, after: pager.pages.get(pager.number + 2) },
   );
+  const periods = periodsAmong(view.isArchive ? boards : []);
   const links = [
     ...onward,
     ...inward,
-    ...boards.map((target) => ({ ...linkToBoard(target, { isConfined }), mayRaise: true })),
+    ...boards.map((target) => ({
+      ...linkToBoard(target, { isConfined, period: periods.get(target.key) }),
+      mayRaise: true,
+    })),
     ...(isConfined ? [] : [...elsewhere.boards, ...alike]).map((target) => linkToBoard(target, {})),
     ...(trail.isUnlisted ? linksUpward(view) : []),
     ...toThreads.filter(({ url }) => onward.every(({ skip }) => skip) || url !== lastRow?.url),

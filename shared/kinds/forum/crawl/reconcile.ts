@@ -46,6 +46,13 @@ const MATCHES: ((post: KnownPost, stored: KnownPost, from: number) => boolean)[]
   (a, b) =>
     same('position', a, b) &&
     (same('body', a, b) || (same('author', a, b) && mayShareDate(a, b)) || a.fields.position === 1),
+  // A revision keeps only its author, and new replies above may have moved it down.
+  (a, b) => a.notes.isRevision === true && same('author', a, b) && same('position', a, b),
+  (a, b, from) =>
+    a.notes.isRevision === true &&
+    same('author', a, b) &&
+    Number(b.fields.position) >= from &&
+    Number(b.fields.position) < Number(a.fields.position),
 ];
 
 async function storedAround(

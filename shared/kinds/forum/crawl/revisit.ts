@@ -17,7 +17,7 @@ export function recheck(entry: Entry, { run }: Services): Work | undefined {
   const trail = trailOf(entry.work);
   const isStart = trail?.to === 'thread' && !trail.thread && entry.memory?.copy;
   if (!run.isFull || !isStart || (entry.status === 'failed' && !isWorthAnotherTry(entry))) return undefined;
-  const { key, number, api, topic, listed } = trail;
+  const { key, number, api, topic, listed, period } = trail;
   const named = { title: listed?.title, board: listed?.board };
   return TRAIL.set(entry.work, {
     to: 'thread',
@@ -25,6 +25,7 @@ export function recheck(entry: Entry, { run }: Services): Work | undefined {
     number,
     api,
     topic,
+    period: period && {},
     listed: named,
     isEntry: true,
     isRecheck: true,

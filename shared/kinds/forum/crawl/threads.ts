@@ -4,7 +4,7 @@ import type { Link } from '../../../html/links.ts';
 import { canonicalUrl } from '../../../http/urls.ts';
 import type { Draft } from '../../../records/draft.ts';
 import type { Work } from '../../../records/ledger.ts';
-import { draftOfListed, type ThreadPage, threadIdOf } from '../extract/drafts.ts';
+import { draftOfListed, threadIdOf } from '../extract/drafts.ts';
 import type { ForumFacts } from '../extract/extractor.ts';
 import { joinedBy } from '../extract/mentions.ts';
 import { postDigestOf } from '../extract/positions.ts';
@@ -14,6 +14,7 @@ import { type Continuation, type ThreadState, type ThreadTrail, TRAIL, trailOf }
 import { reopen } from './detours.ts';
 import { activityMarkOf, showsStart } from './due.ts';
 import { markGone, settleReplies } from './gone.ts';
+import { identify } from './identify.ts';
 import type { ForumPageContext, PageResult } from './page-context.ts';
 import { type Reconciled, reconcile } from './reconcile.ts';
 import { linkTo, priorityOf } from './trail.ts';
@@ -38,27 +39,6 @@ export function noteVisit(
   }));
 }
 
-/**
- * Where a URL holds no number, a thread may have several: some lists link to its latest post. The thread is then
- * identified by its opening post.
- */
-async function identify(
-  { state }: ForumPageContext,
-  { here }: ForumView,
-  thread: ThreadPage,
-  known?: ThreadState,
-): Promise<string> {
-  const [opening] = thread.posts;
-  if (known) return known.id;
-  if (here.isNumbered || opening?.position !== 1) return thread.id;
-  const date = opening.date?.basis === 'full' ? opening.date.iso : '';
-  const contentDigest = digest(
-    JSON.stringify([here.url.host, thread.title, opening.anchor, date, postDigestOf(opening)]),
-  );
-  const claimed = await state.openings.change(contentDigest, (id) => (id ? undefined : thread.id));
-  return claimed ?? (await state.openings.get(contentDigest)) ?? thread.id;
-}
-
 function moved(drafts: Draft[], from: string, to: string): Draft[] {
   for (const draft of drafts) {
     draft.id = draft.id?.replace(from, to);
@@ -78,10 +58,14 @@ const REPLIES_SCRIPTED = {
 };
 
 /** The warning for a thread that ends after `total` posts, if it has more. */
-function shortfallOf({ isUnfilled }: ForumView, { listed }: ThreadTrail, total: number): PageResult['warning'] {
+function shortfallOf(
+  { isUnfilled, figures }: ForumView,
+  { listed }: ThreadTrail,
+  total: number,
+): PageResult['warning'] {
   if (isUnfilled && total === 1 && listed?.replies !== 0) return REPLIES_SCRIPTED;
-  // Some lists count the opening post among the replies, so one post too few means nothing.
-  return total < (listed?.replies ?? 0) ? POSTS_MISSING : undefined;
+  // Some forums count the opening post among the replies, so one post too few means nothing.
+  return total < (listed?.replies ?? figures.replies ?? 0) ? POSTS_MISSING : undefined;
 }
 
 /** A link into the middle of a thread leads back to its start, since positions are counted from there. */
@@ -165,10 +149,11 @@ async function finishThread(
   const replies = Math.max(total - 1, (onward.newest ?? 0) - 1, thread.replies ?? 0, trail.listed?.replies ?? 0);
   if (fetched.occasion !== 'stored') {
     const isFresh = trail.newIn === services.run.id && !fetched.note;
-    if (!shortfall && posts.length > 0 && !isFresh) context.afterwards(() => settleReplies(services, here.id, replies));
+    if (!shortfall && posts.length > 0 && !isFresh && !trail.period)
+      context.afterwards(() => settleReplies(services, here.id, replies));
     context.afterwards(() => noteVisit(context, trail, here, { posts: total, resume }));
   } else if (trail.newIn === services.run.id) {
-    await settleReplies(services, here.id, replies);
+    if (!trail.period) await settleReplies(services, here.id, replies);
     await noteVisit(context, trail, here, { posts: total, resume });
   } else {
     // This copy may be older than the thread's last page.
@@ -206,9 +191,11 @@ export async function readThread(
 
   const isNew = !given.thread && (known ? !isLive && known.newIn === services.run.id : id === thread.id);
   const trail = { ...given, newIn: isNew ? services.run.id : given.newIn };
-  const { drafts, unmatched, hasShifted } = await matched(context, trail, id, moved(found, thread.id, id));
+  const { drafts, hasShifted, ...rest } = await matched(context, trail, id, moved(found, thread.id, id));
+  // In an archive by months, later posts may be in another month's folder.
+  const unmatched = trail.period ? [] : rest.unmatched;
   // Posts that are no longer on the last known page may have moved up to one that would not be read.
-  if (isLive && given.isEntry && given.thread && (hasShifted || unmatched.length > 0)) {
+  if (isLive && given.isEntry && given.thread && !given.period && (hasShifted || unmatched.length > 0)) {
     const again: ThreadTrail = {
       ...given,
       thread: undefined,
@@ -240,6 +227,7 @@ export async function readThread(
     key: trail.key,
     listed: reply ? { ...activityMarkOf(trail.listed), replyUrls } : activityMarkOf(trail.listed),
     newIn: trail.newIn,
+    period: trail.period && {},
     before: contentDigest,
     rewoundFrom: trail.rewoundFrom,
     // Replies that have a page of their own are numbered from there.

@@ -6,6 +6,8 @@ export const priorityOf = {
   list: (page: number): number => (page === 1 ? 1 : page * 3),
   /** Threads with replies go first: they show where the site has the texts of posts, which a lone post does not. */
   thread: (listPage: number, replies = 0): number => listPage * 3 + (replies > 1 ? 1 : 2),
+  /** In an archive by months, threads wait for every page of every list, which show where each began. */
+  threadOfPeriod: 10_000,
   laterPage: 4,
   /** Behind the first pages of all boards and their threads, which may show that it is needless. */
   lastResort: 6,

@@ -11,6 +11,12 @@ const BY_THREAD = /^threads?\.html?$/;
 const BY_THREAD_LATER = /^thrd(\d+)\.html?$/;
 const SORTED = /^(?:date|subject|author|maillist|mail\d+)\.html?$/;
 const FOLDER_INDEX = /^(?:index\.html?)?$/;
+const PIPERMAIL_MESSAGE = /^\d{6,}\.html$/;
+/** Such as 2024-May, 2024/05, 2024q2 or Week-of-Mon-20240506. */
+const PERIOD = /^(.*?\D)((?:19|20)\d\d)[-/_]?([a-z]*[\d-]*)\/[^/]*$/i;
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+/** The list's name, which stands before or after a "Re:". */
+const LIST_TAG = /^\[[^\]]*\]\s*/;
 
 export type ArchivePage =
   | { type: 'message' }
@@ -60,6 +66,39 @@ function listsAmong(anchors: SiteAnchor[]): SiteAnchor[] {
   const isArchive =
     beside.some(({ url }) => BY_THREAD.test(fileOf(url))) || Math.max(beside.length, byThread.length) > 1;
   return isArchive ? [...new Set([...beside, ...byThread])] : [];
+}
+
+/** A folder's place in time, as text that sorts, and what the folders of one archive share. */
+function periodOf({ origin, pathname }: URL): { archive: string; order: string } | undefined {
+  const [, before, year, rest = ''] = PERIOD.exec(pathname) ?? [];
+  const month = MONTHS.indexOf(rest.slice(0, 3).toLowerCase()) + 1;
+  return year ? { archive: origin + before, order: `${year} ${month || rest}` } : undefined;
+}
+
+/** For the list of each period of an archive, by its key: the key of the list before it, if there is one. */
+export function periodsAmong(lists: LinkTarget[]): Map<string, { earlier?: string }> {
+  const dated = lists
+    .flatMap(({ url, key }) => {
+      const period = periodOf(url);
+      return period ? { key, ...period } : [];
+    })
+    .sort((a, b) => a.order.localeCompare(b.order, 'en', { numeric: true }));
+  const archives = [...Map.groupBy(dated, ({ archive }) => archive).values()];
+  return new Map(archives.flatMap((own) => own.map(({ key }, at) => [key, { earlier: own[at - 1]?.key }] as const)));
+}
+
+/** What the subjects of a thread's messages share. It is empty for a message without one. */
+export function topicOf(subject: string): string {
+  const tag = LIST_TAG.exec(subject)?.[0] ?? '';
+  const rest = subject.slice(tag.length);
+  if (subjectOf(rest) !== rest) return topicOf(tag + subjectOf(rest).replace(tag, ''));
+  return /^\(?(no subject)?\)?$/i.test(rest) ? '' : subject.toLowerCase();
+}
+
+/** Whether the first message of a tree may answer one in another folder. Pipermail takes the "Re:" off every subject. */
+export function mayBeReply({ url, label }: ListedThread): boolean {
+  const untagged = label.replace(LIST_TAG, '');
+  return PIPERMAIL_MESSAGE.test(fileOf(url)) || subjectOf(untagged) !== untagged;
 }
 
 /** Their links all say "by thread", so each list is named by its own heading. */

@@ -97,7 +97,12 @@ function postDraft(thread: ThreadPage, post: ThreadPage['posts'][number], poster
     ...{ date: date?.iso, dateText: date?.text, body, quotes, attachments },
     mentions: mentions.length > 0 ? mentions : undefined,
   };
-  const notes: PostNotes = { anchor, isVague: (date && date.basis !== 'full') || undefined, at: fetchedAt };
+  const notes: PostNotes = {
+    anchor,
+    isVague: (date && date.basis !== 'full') || undefined,
+    isRevision: post.earlierUrl && true,
+    at: fetchedAt,
+  };
   const merge: Draft['merge'] = (stored) => {
     const held = POST_NOTES.of(stored);
     if (String(held?.at) > fetchedAt) return stored;

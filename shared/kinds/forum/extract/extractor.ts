@@ -16,6 +16,7 @@ export interface ForumGiven extends PageExpectation {
   title?: string;
   board?: string;
   replies?: number;
+  hasReplyPages?: boolean;
 }
 
 export interface ForumFacts {
@@ -97,6 +98,12 @@ function withRoles(links: Link[], { threads, boards, pager, replies }: ForumView
   }));
 }
 
+/** Whether a thread has replies, by its page or its list, which the page neither shows nor leads to. */
+function lacksReplies({ isUnfilled, posts, pager, replies }: ForumView, given: ForumGiven | undefined): boolean {
+  if (posts.length !== 1 || pager.next || replies || given?.thread || given?.hasReplyPages) return false;
+  return isUnfilled ? given?.replies !== 0 : (given?.replies ?? 0) > 1;
+}
+
 export const forumExtractor: Extractor<ForumGiven, ForumFacts> = {
   fromPage(page, context) {
     const { now, links, given } = context;
@@ -117,6 +124,7 @@ export const forumExtractor: Extractor<ForumGiven, ForumFacts> = {
       drafts,
       links: withRoles(links, view),
       facts,
+      isUnfilled: lacksReplies(view, given),
       warning: view.type === 'login-wall' ? LOGIN_WALL : undefined,
     };
   },

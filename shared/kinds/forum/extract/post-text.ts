@@ -66,9 +66,9 @@ export function bodyOf(
   return text.slice(0, text.length - signature.length);
 }
 
-/** The line that says whom a quotation is from. */
+/** The line that says whom a quotation is from. The time of the quoted post may come first. */
 export const QUOTE_SOURCE =
-  /^(?:.{0,60}\bago,\s|On .{6,40}[MZ\d],\s)?(?:(?:Originally posted by|Quote from:?|Zitat von|原帖由|以下是引用)\s*(?<after>.{1,40}?)(?:\s(?:on|于)\s.*|\s?在\s?\d.*|\s*[:：])?|(?<before>.{1,40}?)\s?(?:(?:wrote|said|schrieb|a écrit|hat geschrieben)\s?[:：].{0,50}|发表于.{0,30}|[:：]))$/i;
+  /^(?:.{0,60}\bago,\s|On .{6,40}[MZ\d],\s|\((?=[^)]*\d)[^)]{6,40}\)\s?)?(?:(?:Originally posted by|Quote from:?|Zitat von|原帖由|以下是引用)\s*(?<after>.{1,40}?)(?:\s(?:on|于)\s.*|\s?在\s?\d.*|\s*[:：])?|(?<before>.{1,40}?)\s?(?:(?:wrote|said|schrieb|a écrit|hat geschrieben)\s?[:：].{0,50}|发表于.{0,30}|[:：]))$/i;
 
 export const sourceIn = (line = ''): string | undefined => {
   const { before, after } = QUOTE_SOURCE.exec(line.replace(/\s?(↑|View Post)$/, ''))?.groups ?? {};

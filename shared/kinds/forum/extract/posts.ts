@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler';
+import { type Element, isText } from 'domhandler';
 import { encloses, lineage } from '../../../html/outline.ts';
 import { authorsOf, datesOf } from './bylines.ts';
 import { repeatsHeading } from './heading.ts';
@@ -16,6 +16,7 @@ const NUMBER = /^(?:(?:post\s?|reply\s?)?#\s?([\d,]{1,7})|(\d{1,6})\s?(?:#|楼|�
 /** The names that Chinese forums give to their first floors. */
 const FLOORS = ['楼主', '沙发', '板凳', '地板'];
 const ANCHOR = /^[a-z_-]{0,24}(\d{1,15})$/i;
+const EDITED_FROM = /\b(?:edited|revised) from\s*$/i;
 
 /** A post as one page shows it. */
 export interface Post {
@@ -27,6 +28,8 @@ export interface Post {
   authorUrl?: string;
   authorDetails?: Record<string, string>;
   date?: Pick<DateStamp, 'iso' | 'text' | 'basis'>;
+  /** Where an edit gives a post a new address, anchor and date: the address of the version before. */
+  earlierUrl?: URL;
   body: string;
   element?: Element;
   quotes: Quotation[];
@@ -45,6 +48,14 @@ function anchorOf(boxes: MeasuredBox[]): string | undefined {
     if (anchor) return anchor;
   }
   return undefined;
+}
+
+function earlierUrlOf({ page }: Measures, boxes: MeasuredBox[]): URL | undefined {
+  const link = boxes.find(
+    ({ element: { name, prev } }) => name === 'a' && prev && isText(prev) && EDITED_FROM.test(prev.data),
+  );
+  const href = link?.element.attribs.href;
+  return href ? page.resolve(href) : undefined;
 }
 
 function numberOf(measures: Measures, boxes: MeasuredBox[]): number | undefined {
@@ -117,6 +128,7 @@ export function postsOf(analysis: PageAnalysis, { slots }: PostLayout): Post[] {
       authorUrl: named.find(({ url }) => url)?.url,
       authorDetails: named.map((name) => detailsOf(measures, slot, name, date)).find(Boolean),
       date: date && { iso: date.iso, text: date.text, basis: date.basis },
+      earlierUrl: earlierUrlOf(measures, around),
       body: bodyOf(measures, slot.body, [...removed, ...bylineIn(analysis, slot.body, [date, author])], slot.placed),
       quotes: quotationsIn(measures, slot.body),
       attachments: attachmentsIn(measures, slot.span, slot.body),

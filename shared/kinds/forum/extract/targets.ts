@@ -16,6 +16,8 @@ export interface ListedThread extends LinkTarget {
   isNumbered: boolean;
   listed: ListedFields;
   element?: Element;
+  /** In an archive by months: it may be the rest of a thread of the month before. */
+  mayContinue?: boolean;
 }
 
 /** A link to a board may have the count of its threads in a box of its own, or its name in brackets. */

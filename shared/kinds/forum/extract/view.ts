@@ -38,13 +38,15 @@ export interface ForumView {
   /** The page's own lists. */
   threads: ListedThread[];
   boards: LinkTarget[];
+  /** It is part of a mailing list's archive. */
+  isArchive?: boolean;
   /** In a list whose pages may end in the middle of a thread: the replies that belong to the last one before. */
   continued?: string[];
   /** The links between its heading and its first thread, where boards list those inside them. */
   aboveThreads: LinkTarget[];
   pager: Pager;
   replies?: URL;
-  /** It shows one post, and a box that a script is to fill with the replies. */
+  /** It shows one post, and signs of replies that a script is to add. */
   isUnfilled: boolean;
   /** Its breadcrumbs, and the board that they end in. */
   crumbs: LinkTarget[];
@@ -137,6 +139,7 @@ function without(anchors: SiteAnchor[], spans: BoxRange[]): SiteAnchor[] {
 function linksInArchive(archive: ArchivePage): Partial<ForumView> {
   const list = archive.type === 'threads' ? archive : undefined;
   return {
+    isArchive: true,
     threads: list?.threads ?? [],
     continued: list?.continued,
     boards: archive.type === 'contents' ? archive.lists : [],
@@ -177,6 +180,7 @@ export function forumViewOf(page: Page, context: Context, given: PageExpectation
   const places = slots[0]?.placed ? site?.templates[0]?.places : undefined;
   const title = titleAt(measures, places?.title);
   const board = boardAt(measures, places?.board, title ?? analysis.heading.text, bodies[0]?.index ?? 0);
+  const figures = slots[0] ? figuresAbove(analysis, slots[0].span) : {};
   return {
     type,
     here,
@@ -187,7 +191,7 @@ export function forumViewOf(page: Page, context: Context, given: PageExpectation
     board: board ?? (parent && targetOf(parent).label) ?? boardBesideHeading(analysis),
     placed: { title: title !== undefined, board: board !== undefined },
     posts: layout ? postsOf(analysis, layout) : [],
-    figures: slots[0] ? figuresAbove(analysis, slots[0].span) : {},
+    figures,
     threads: threadsOf(analysis, lists.threads),
     boards: once(inOrder(lists.boards).map(({ anchor, counts }) => ({ ...targetOf(anchor), threads: counts.threads }))),
     aboveThreads: within(anchors, {
@@ -212,7 +216,7 @@ export function forumViewOf(page: Page, context: Context, given: PageExpectation
             ),
           ))
         : undefined,
-    isUnfilled: bodies.length === 1 && bodies.every((body) => awaitsReplies(measures, body)),
+    isUnfilled: bodies.length === 1 && bodies.every((body) => awaitsReplies(measures, body, figures.replies)),
     crumbs: once(
       anchors
         .filter(({ isCrumb, isAction, role, key }) => isCrumb && !isAction && role !== 'thread' && key !== here.key)

@@ -97,6 +97,8 @@ describe('a thread', () => {
 
   test.each([
     '<blockquote><cite>ann wrote:</cite>I heard an owl</blockquote>',
+    '<blockquote class="mycode_quote"><cite><span> (04-30-2024, 05:26 PM)</span>ann Wrote: </cite>I heard an owl</blockquote>',
+    '<blockquote class="mycode_quote"><cite><span> (3 hours ago)</span>ann Wrote: </cite>I heard an owl</blockquote>',
     '<div class="bbcode_quote"><div>Originally Posted by <b>ann</b></div><div class="message">I heard an owl</div></div>',
     '<blockquote class="bbCodeBlock bbCodeBlock--quote" data-quote="ann"><div>ann said:</div><div>I heard an owl</div></blockquote>',
     '<div class="quote"><blockquote>ann 发表于 2024-5-1 10:30<br>I heard an owl</blockquote></div>',
