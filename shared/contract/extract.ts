@@ -10,6 +10,7 @@ import { mainTextOf } from '../html/main-text/main-text.ts';
 import { DOCUMENT_ELEMENTS, Page, sourceOfDocument } from '../html/page.ts';
 import { mimeTypeOf, OFFICE_TYPE, type Syntax, syntaxOf, VAGUE_TYPE } from '../html/syntax.ts';
 import { readXml } from '../html/xml.ts';
+import { type ReferrerPolicy, referrerPolicyOf } from '../http/referrer.ts';
 import { ROBOTS_TOKEN } from '../http/robots-txt.ts';
 import { escapeHeaderBytes, resolveUrl } from '../http/urls.ts';
 import type { Fields, Slots } from '../json.ts';
@@ -32,6 +33,7 @@ export interface Source {
   robots?: string[];
   /** The Refresh header. */
   refresh?: string;
+  referrerPolicy?: ReferrerPolicy;
   /** How the URL was named. In a sitemap, plain text is a list of URLs. */
   via?: Link['via'];
   /** Nothing named the URL. A page at the place of a guessed sitemap is only the site's way to say 404. */
@@ -59,6 +61,7 @@ export interface Reading<Facts = unknown> extends Finding<Facts> {
   isPage?: boolean;
   page?: Page;
   noindex?: boolean;
+  referrerPolicy?: ReferrerPolicy;
   /** It shows a moving part of something larger, as feeds and data do. What it no longer shows is not gone. */
   isWindow?: boolean;
   /** Why the page is not the one that was asked for. It then has no drafts and no links. */
@@ -149,14 +152,24 @@ function readPage<Given, Facts>(
   const refreshed = target && resolveUrl(target, page.url);
   if (refreshed) found.push({ url: refreshed.href, via: 'refresh' });
 
+  const referrerPolicy = referrerPolicyOf([source.referrerPolicy, ...page.meta('referrer')]);
   const describe = noindex ? undefined : extractor.files?.describer(page);
   const links = found.map((link) => {
     const ifFile = link.element && describe?.(link.element, link.url);
-    return ifFile ? { ...link, ifFile } : link;
+    return ifFile ? { ...link, ifFile, referrerPolicy } : link;
   });
   // Meta robots speaks to crawlers, not to somebody who hands over a page.
   const drafts = finding.drafts.filter(({ file }) => isNamed || !(noindex || (file && nofollow)));
-  return { ...finding, drafts, links, isPage: true, page, noindex, asksToSignIn: !isTakenAsItIs && asksToSignIn(page) };
+  return {
+    ...finding,
+    drafts,
+    links,
+    isPage: true,
+    page,
+    noindex,
+    referrerPolicy,
+    asksToSignIn: !isTakenAsItIs && asksToSignIn(page),
+  };
 }
 
 /** One link for each URL, keeping the most that any of its mentions says. */

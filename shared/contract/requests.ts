@@ -1,6 +1,7 @@
 import type { WorkError } from '../errors.ts';
 import type { BrowserRequest, BrowserResponse, Shown } from '../http/browser/browser.ts';
 import type { Response } from '../http/client.ts';
+import type { ReferrerPolicy } from '../http/referrer.ts';
 import type { Message } from '../messages/wording.ts';
 import type { Memory, Work } from '../records/ledger.ts';
 
@@ -62,6 +63,7 @@ export interface BrowseWish {
   url: URL;
   /** The page as it arrived. */
   html: string;
+  referrerPolicy?: ReferrerPolicy;
   /** The most times to press its pager. */
   presses: number;
 }

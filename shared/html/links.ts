@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import type { ReferrerPolicy } from '../http/referrer.ts';
 import type { Fields, Slots } from '../json.ts';
 import type { Page } from './page.ts';
 import { clip, oneLine, rawTextOf, textOf } from './text.ts';
@@ -18,6 +19,8 @@ export interface Link {
   via?: 'next' | 'refresh' | 'feed' | 'sitemap' | 'data';
   /** What to record should the URL turn out to be a file that the kind collects. */
   ifFile?: Fields;
+  /** With `ifFile`: how much of its page's address the request may give away. */
+  referrerPolicy?: ReferrerPolicy;
   /** What the link leads to, in the kind's own words. */
   role?: string;
   /** Travels with the URL to the plug-ins. Keep it small: it is stored with every row. */

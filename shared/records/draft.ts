@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { z } from 'zod';
+import type { ReferrerPolicy } from '../http/referrer.ts';
 import type { Fields, Slots } from '../json.ts';
 
 /** What the download stage is to do with a record's URL. */
@@ -9,6 +10,8 @@ export interface FileOrder {
   /** The file's folder and its name without extension. By default its host, and the name that the server gives. */
   folder?: string;
   name?: string;
+  /** That of the page which names it. */
+  referrerPolicy?: ReferrerPolicy;
 }
 
 /** A record as extraction gives it, before it is stored. */

@@ -1,5 +1,6 @@
 import { digest } from '../digest.ts';
 import type { Link } from '../html/links.ts';
+import type { ReferrerPolicy } from '../http/referrer.ts';
 import { canonicalUrl } from '../http/urls.ts';
 import type { Validators } from '../http/validators.ts';
 import type { Slots } from '../json.ts';
@@ -11,7 +12,7 @@ import { remembering } from '../remembering.ts';
 export type UrlStage = 'crawl' | 'download';
 
 /** One URL to fetch: the content of a frontier row. */
-export interface Work extends Pick<Link, 'via' | 'ifFile' | 'role' | 'hint' | 'priority'> {
+export interface Work extends Pick<Link, 'via' | 'ifFile' | 'referrerPolicy' | 'role' | 'hint' | 'priority'> {
   /** As the site wrote it. */
   url: string;
   depth: number;
@@ -38,6 +39,7 @@ export interface Copy {
   contentType?: string;
   robots?: string[];
   refresh?: string;
+  referrerPolicy?: ReferrerPolicy;
 }
 
 /** What a page gave when it was last read. */

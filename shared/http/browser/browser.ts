@@ -32,6 +32,8 @@ export interface BrowserTask {
   owner: string;
   url: string;
   html: string;
+  /** The page's Referrer-Policy header. */
+  referrerPolicy?: string;
   userAgent: string;
   /** Those that the page's scripts may read. */
   cookies: { name: string; value: string }[];

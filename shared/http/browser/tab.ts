@@ -58,7 +58,9 @@ class Showing {
       if (asked.frame() !== this.#page.mainFrame()) return route.abort();
       if (!this.#isOpened) {
         this.#isOpened = true;
-        return route.fulfill({ contentType: 'text/html; charset=utf-8', body: this.#task.html });
+        const { html, referrerPolicy } = this.#task;
+        const headers = referrerPolicy ? { 'referrer-policy': referrerPolicy } : undefined;
+        return route.fulfill({ contentType: 'text/html; charset=utf-8', headers, body: html });
       }
       this.#navigation ??= { ...request, type: 'navigation' };
       // A browser stays where it is on this answer.

@@ -108,7 +108,12 @@ export class Opener {
   }
 
   #browse(presses: number): Promise<Browsed> {
-    return this.#host.browse({ url: this.#fetched.url, html: this.#html, presses });
+    return this.#host.browse({
+      url: this.#fetched.url,
+      html: this.#html,
+      referrerPolicy: this.#fetched.copy.referrerPolicy,
+      presses,
+    });
   }
 
   /** Keeps the links of all the pages that a pager shows. */

@@ -89,7 +89,7 @@ async function fetchFile(
   if (!(await isWithinQuotas(turn, quotas))) return { status: 'postponed' };
 
   const answer = await visitor.visit(
-    work,
+    { ...work, referrerPolicy: record.order?.referrerPolicy },
     {
       refuse: (target) =>
         scopeOf(turn.project).isExcluded(target)

@@ -57,7 +57,7 @@ export class Follower {
 
   /** The work that a link makes, or the reason why it makes none. */
   #judge(from: URL, parent: Work, link: Link, to: URL, mayStepFree: boolean): Work | string {
-    const { via, ifFile, role, hint, priority } = link;
+    const { via, ifFile, referrerPolicy, role, hint, priority } = link;
     const { project, kind, engine } = this.#turn;
     const scope = scopeOf(project);
     const seed = (parent.seed && via === 'refresh') || undefined;
@@ -89,6 +89,7 @@ export class Follower {
       depth,
       seed,
       ifFile,
+      referrerPolicy,
       freeSteps: via === 'next' || via === 'refresh' ? steps + 1 : undefined,
     };
   }

@@ -145,7 +145,11 @@ export class Phases {
     refuse(lostLinksOf(fetched, extracted));
     let reading = extracted;
     for (const hooks of this.#hooks) if (hooks.refine) reading = await hooks.refine(fetched, reading);
-    return { ...reading, drafts: await this.#turn.records.fileIds.identify(reading.drafts) };
+    const { referrerPolicy } = extracted;
+    const drafts = reading.drafts.map((draft) =>
+      draft.file && referrerPolicy ? { ...draft, file: { ...draft.file, referrerPolicy } } : draft,
+    );
+    return { ...reading, drafts: await this.#turn.records.fileIds.identify(drafts) };
   }
 
   raise(waiting: Work, found: Work): Work | undefined {

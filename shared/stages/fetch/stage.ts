@@ -11,6 +11,7 @@ import type { Turn } from '../../engine/turn.ts';
 import { Postponement, WorkError } from '../../errors.ts';
 import { mimeTypeOf } from '../../html/syntax.ts';
 import { discardBody } from '../../http/body.ts';
+import { referrerPolicyOf } from '../../http/referrer.ts';
 import { conditionalHeaders, validatorsOf } from '../../http/validators.ts';
 import { say } from '../../messages/crawling.ts';
 import type { Message } from '../../messages/wording.ts';
@@ -182,6 +183,7 @@ class Fetcher {
       contentType,
       robots: robots.length > 0 ? robots.slice(0, 10).map((value) => value.slice(0, 200)) : undefined,
       refresh: response.header('refresh')?.slice(0, 2100),
+      referrerPolicy: referrerPolicyOf(response.headerValues('referrer-policy')),
     };
     return await this.#take(this.#fetchedOf(work, url, bytes, facts, earlier), validatorsOf(response), earlier);
   }
@@ -223,7 +225,11 @@ class Fetcher {
     const plain = await this.#phases.extract(arrived);
     const shown = plain.isPage ? await this.#phases.replace(arrived, plain) : undefined;
     if (shown instanceof URL) return shown;
-    const facts = { contentType: 'text/html; charset=utf-8', robots: arrived.copy.robots };
+    const facts = {
+      contentType: 'text/html; charset=utf-8',
+      robots: arrived.copy.robots,
+      referrerPolicy: plain.referrerPolicy,
+    };
     const fetched = shown ? this.#fetchedOf(work, url, shown, facts, earlier) : arrived;
     const reading = await this.#phases.refine(fetched, shown ? await this.#phases.extract(fetched) : plain);
     const isEmptyMap =

@@ -173,7 +173,7 @@ export class PageStore {
 
 /** Stores the record of a link that looked like a page and proved to be one of the kind's files. */
 export async function storeFileLink(turn: Turn, phases: Phases, work: Work): Promise<Saved> {
-  const { url, ifFile = { pageUrl: url } } = work;
+  const { url, referrerPolicy, ifFile = { pageUrl: url } } = work;
   const draft = {
     url,
     fields: ifFile,
@@ -188,6 +188,6 @@ export async function storeFileLink(turn: Turn, phases: Phases, work: Work): Pro
     copy: { hash: '', fetchedAt },
     occasion: 'stored',
   };
-  const { drafts } = await phases.refine(fetched, { syntax: 'other', drafts: [draft], links: [] });
+  const { drafts } = await phases.refine(fetched, { syntax: 'other', drafts: [draft], links: [], referrerPolicy });
   return storeDrafts(turn, phases, drafts, { page: new URL(String(ifFile.pageUrl)), fetchedAt });
 }

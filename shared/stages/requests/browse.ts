@@ -194,7 +194,7 @@ export class Browsers {
     return this.#sendAsGuest(isFirstHop(elsewhere) ? request : { ...request, headers: {}, body: undefined }, elsewhere);
   }
 
-  async browse({ url, html, presses }: BrowseWish): Promise<Browsed> {
+  async browse({ url, html, referrerPolicy, presses }: BrowseWish): Promise<Browsed> {
     const { engine, project, signal } = this.turn;
     if (!engine.browser) throw new WorkError('no-browser', say('no-render-function'));
     // Scripts copy such a cookie into a header. The others may be secrets, and stay outside the browser.
@@ -203,6 +203,7 @@ export class Browsers {
       owner: `${project.name} ${this.turn.run.id} ${url.origin}`,
       url: url.href,
       html,
+      referrerPolicy,
       userAgent: userAgentOf(project),
       cookies: cookies
         .map(([, name = '', value = '']) => ({ name, value }))

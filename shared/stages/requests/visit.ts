@@ -57,7 +57,7 @@ export class Visitor {
       const { isApi, sendTo = url, secret, headers, body, explain } = (await policy.changes?.(url)) ?? {};
       const step = (isApi ? undefined : await this.#refusalByRobots(url)) ?? (await policy.prepare(url));
       chain.push(url);
-      const referer = page && referrerFor(page, chain);
+      const referer = page && referrerFor(page, chain, work.referrerPolicy);
       const response =
         step.status === 'ready'
           ? await this.#session.request(

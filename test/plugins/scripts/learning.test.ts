@@ -40,6 +40,16 @@ browserTest('sections of one page, and empty ones, do not keep the longer ones f
   expect(shareRight(await nuthatch.records(), news, site.url)).toBe(1);
 });
 
+browserTest('a learned listing sends no Referer where its page sends none', async () => {
+  const news = SCRIPTED_SITES['posted-form'](SMALL);
+  const withPolicy = (route) => (request, response, ...rest) =>
+    route(request, response.setHeader('referrer-policy', 'no-referrer'), ...rest);
+  await using site = await serve({ ...news.routes, '*': withPolicy(news.routes['*']) });
+  using nuthatch = await watchedCrawler(browser, site);
+  expect(await nuthatch.day()).toMatchObject({ ...COMPLETE, records: SMALL.articles });
+  expect(site.log.filter(({ headers }) => 'referer' in headers)).toEqual([]);
+});
+
 browserTest('a section that outgrows its one page is read to its end', async () => {
   const news = SCRIPTED_SITES['posted-form']({ ...SMALL, articles: 2 });
   await using site = await serve(news.routes);

@@ -93,3 +93,15 @@ browserTest('records that a browser gave outlast a full run without one', async 
   expect(await nuthatch.day({}, { isFull: true })).toMatchObject({ doubts: SAYS_WHAT_TO_INSTALL });
   expect(shareRight(await nuthatch.records(), news, site.url)).toBe(1);
 });
+
+browserTest("a page's requests keep to the referrer policy of its header", async () => {
+  const body = `${ADDS_A_LINE}<script>fetch('/hours')</script>`;
+  await using site = await serve({
+    '/private': (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html', 'referrer-policy': 'origin' }).end(body),
+    '/hours': 'Nine to five',
+  });
+  using nuthatch = await watchedCrawler(browser, site);
+  await nuthatch.day({ kind: 'page', render: 'always', seeds: [`${site.url}private`] });
+  expect(site.log.find(({ path }) => path === '/hours').headers.referer).toBe(site.url);
+});

@@ -48,6 +48,25 @@ test("a file's own site is told its page, and another only the origin, also afte
 });
 
 test.each([
+  ['a tag', '<meta name="referrer" content="same-origin">', 'unsafe-url', true, false],
+  ['a header', '', 'origin, no-referrer, unknown', false, false],
+  ['a tag that overrules its header', '<meta name="referrer" content="unsafe-url">', 'no-referrer', true, true],
+])("a page's referrer policy in %s is kept", async (_, tag, header, isOwnTold, isOtherTold) => {
+  await using other = await serve({ '/b.wav': wav(2) });
+  const body = `${tag}${linking('/a.wav', `${other.url}b.wav`)}<a href="/7/download">download</a>`;
+  await using site = await serve({
+    '/p': (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html', 'referrer-policy': header }).end(body),
+    '/a.wav': wav(1),
+    '/7/download': typed('audio/wav', wav(7)),
+  });
+  using run = await crawler();
+  await run.crawl({ kind: 'audio', seeds: [`${site.url}p`, `${other.url}none`] });
+  expect(referers(site, /wav|download/)).toEqual(Array(3).fill(isOwnTold ? `${site.url}p` : undefined));
+  expect(referers(other, /wav/)).toEqual([isOtherTold ? site.url : undefined]);
+});
+
+test.each([
   '?X-Amz-Algorithm=A&X-Amz-Credential=b&X-Amz-Date=20240101T000000Z&X-Amz-Expires=60&X-Amz-Signature=c',
   '?Expires=1700000000&Signature=a&Key-Pair-Id=b',
   '?sv=2022-11-02&se=2024-01-01T00%3A00Z&sr=b&sp=r&sig=a',

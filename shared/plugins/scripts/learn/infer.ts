@@ -156,6 +156,9 @@ export function listingOf(request: BrowserRequest, rows: Rows, from: string, pag
     pairs.length > 1 ? pairs.map(([, value]) => value) : pairs[0]?.[1],
   ]);
   const headers = Object.entries(request.headers).filter(([name]) => !SENT_BY_ANY_BROWSER.test(name));
+  // Where the browser held back the page's address, so does the listing.
+  const { referer = '' } = request.headers;
+  if (from && referer !== from && (!referer || referer === new URL('/', from).href)) headers.push(['referer', referer]);
   return {
     url: new URL(request.url).origin + path,
     ...(request.body !== undefined && { method: 'POST', ...(isJson ? { json } : { form: Object.fromEntries(form) }) }),

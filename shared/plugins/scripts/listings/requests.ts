@@ -29,6 +29,7 @@ export function requestOf(listing: Listing, index: number): BrowserRequest {
     headers['content-type'] = 'application/x-www-form-urlencoded; charset=UTF-8';
   } else if (fields.size > 0) url.search += `${url.search && '&'}${fields}`;
   for (const [name, value] of Object.entries(listing.headers ?? {})) headers[name.toLowerCase()] = value;
+  if (!headers.referer) delete headers.referer;
   return { url: url.href, headers, body, type: 'data', presses: 0 };
 }
 
