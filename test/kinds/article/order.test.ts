@@ -56,7 +56,7 @@ test('a chain of articles goes before the listings, and costs none of them its d
   await using site = await serve({
     '/': listing([100]),
     ...Object.fromEntries(range(STORIES, 100).map((n) => [`/story/${n}.html`, chained(n)])),
-    ...Object.fromEntries(range(LABELS).map((n) => [`/label/l${n}`, listing([108, 116, 124])])),
+    ...Object.fromEntries(range(LABELS).map((n) => [`/label/l${n}`, listing([108, 115, 122, 129])])),
   });
   using nuthatch = await crawler();
   const summary = await nuthatch.crawl({ kind: 'article', seeds: [site.url], politeness: { connections: 1 } });

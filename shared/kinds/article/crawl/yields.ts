@@ -11,7 +11,7 @@ const KEY_LENGTH = 5;
 /** A shape's counts are halved when it has had this many requests, so that its latest pages weigh most. */
 const MAX_ASKED = 32;
 /** What a request is expected to give before any like it has been made, by its link's role. An article is worth 1. */
-const PRESUMED: Record<string, number> = { article: 0.9, archive: 0.1 };
+const PRESUMED: Record<string, number> = { article: 0.9, page: 0.65, archive: 0.1 };
 const PRESUMED_OTHERWISE = 0.5;
 /** A presumption counts as this many requests. */
 const PRESUMED_WEIGHT = 2;
