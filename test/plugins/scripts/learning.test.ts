@@ -42,8 +42,10 @@ browserTest('sections of one page, and empty ones, do not keep the longer ones f
 
 browserTest('a learned listing sends no Referer where its page sends none', async () => {
   const news = SCRIPTED_SITES['posted-form'](SMALL);
-  const withPolicy = (route) => (request, response, ...rest) =>
-    route(request, response.setHeader('referrer-policy', 'no-referrer'), ...rest);
+  const withPolicy =
+    (route) =>
+    (request, response, ...rest) =>
+      route(request, response.setHeader('referrer-policy', 'no-referrer'), ...rest);
   await using site = await serve({ ...news.routes, '*': withPolicy(news.routes['*']) });
   using nuthatch = await watchedCrawler(browser, site);
   expect(await nuthatch.day()).toMatchObject({ ...COMPLETE, records: SMALL.articles });
