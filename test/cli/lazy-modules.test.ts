@@ -6,10 +6,11 @@ import { emulatedStack } from '../deployed/stack.ts';
 import { DECODING } from '../support/audio.ts';
 import { pdfOfLines } from '../support/documents.ts';
 import { loadRecorder, UNDECLARED_GBK } from '../support/lazy-modules.ts';
+import { lacks } from '../support/machine.ts';
 import { page, serve, silence, typed } from '../support/site.ts';
 import { workspace } from '../support/workspace.ts';
 
-test('every module that the built command loads lazily does its work', async () => {
+test.skipIf(lacks('chromium'))('every module that the built command loads lazily does its work', async () => {
   using space = workspace();
   const loads = loadRecorder(space.path);
   const said = async (...args) => {

@@ -17,8 +17,9 @@ export function intercepted(engine, around) {
 }
 
 /**
- * Works on a project until write number `at`, which fails either `before` or `after` it takes effect. With `isFatal`
- * every later call fails too and the queue is lost, as when a process is killed. Resolves to the writes it came to.
+ * Works on a project until write number `at`, or the first for which `at()` holds. That write fails either `before` or
+ * `after` it takes effect. With `isFatal` every later call fails too and the queue is lost, as when a process is killed.
+ * Resolves to the writes it came to.
  */
 export async function attendWithFault(engine, project, { at, when, isFatal }, begin = async (_) => {}) {
   const queue = new MemoryQueue();
@@ -26,7 +27,8 @@ export async function attendWithFault(engine, project, { at, when, isFatal }, be
   let writes = 0;
   const faulty = intercepted({ ...engine, queue }, async (isWrite, call) => {
     if (death.signal.aborted) throw new Error('Dead.');
-    if (!isWrite || ++writes !== at) return call();
+    if (isWrite) writes++;
+    if (!isWrite || !(typeof at === 'function' ? at() : writes === at)) return call();
     if (isFatal) death.abort();
     if (when === 'after') await call();
     throw new Error('Injected.');

@@ -181,22 +181,25 @@ test('whichever write a worker is killed at, all that the provider received is c
     await using it = await translating(['a'.repeat(40), 'b'.repeat(40)], { tuning });
     const name = await it.run.save(it.project({ maxCharacters: 130 }));
     await startCrawl(it.run.engine, name);
-    const writes = await attendWithFault(it.run.engine, name, { at, when: 'before', isFatal: true });
+    const writes = await attendWithFault(it.run.engine, name, {
+      at: at === 'once asked' ? () => it.baidu.asked.length > 0 : at,
+      when: 'before',
+      isFatal: true,
+    });
     const { translations } = await it.run.attend(name);
     const received = it.baidu.asked.reduce((sum, { q }) => sum + q.length, 0);
     expect(translations.characters, `at write ${at}`).toBeGreaterThanOrEqual(received);
     expect(received, `at write ${at}`).toBeLessThanOrEqual(130);
-    return { writes, isResent: it.baidu.sent().split('a'.repeat(40)).length > 2 };
+    return { writes, isResent: received >= 3 * 40 };
   };
   const { writes } = await killedAt(Infinity);
-  const resent = [];
   await concurrently(
     Array.from({ length: writes }, (_, index) => index + 1),
-    async (at) => void resent.push((await killedAt(at)).isResent),
+    killedAt,
     8,
   );
-  // Some kill must have fallen between a request and the saving of its answer.
-  expect(resent).toContain(true);
+  // A busy machine makes more writes, so no number is sure to fall between a request and the saving of its answer.
+  expect((await killedAt('once asked')).isResent).toBe(true);
 });
 
 /** Amazon Translate on loopback. `fault` may name an exception. */
