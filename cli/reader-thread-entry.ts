@@ -31,4 +31,3 @@ parentPort?.on('message', (body: PlainBody) => {
     Atomics.sub(backlog, 0, body.bytes.length);
   });
 });
-parentPort?.postMessage(undefined);
