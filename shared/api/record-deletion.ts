@@ -6,6 +6,7 @@ import { eraseFromReleases } from '../exports/releases/erase.ts';
 import type { Ports } from '../platform/ports.ts';
 import { projectOf, projectsOf, requireEntry } from '../projects/registry.ts';
 import type { Project } from '../projects/schema.ts';
+import { noteFilesOf } from '../records/edited-pictures.ts';
 import { withDeletion, withRestoration } from '../records/history.ts';
 import { type Author, isVisible, type StoredRecord } from '../records/record.ts';
 import { RecordStore } from '../records/store.ts';
@@ -61,8 +62,9 @@ export async function deleteRecords(
   await changeByHand(ports, await projectOf(ports, await requireEntry(ports, project)), async (store) => {
     const remove = async ({ id, isCounted }: Doomed): Promise<void> => {
       let isNew = false;
-      await store.change(id, (current) => {
+      await store.change(id, async (current) => {
         isNew = current !== undefined && !current.deleted;
+        if (current && isNew) await noteFilesOf(ports, project, current);
         return current && isNew ? withDeletion(current, author) : undefined;
       });
       deleted += Number(isNew && isCounted);

@@ -14,7 +14,7 @@ const MAX_REMEMBERED = 2000;
 interface KnownSite {
   isLearned: boolean;
   layout?: SiteLayout;
-  /** For each template, the digest of it and of those before it. The last is that of the whole layout. */
+  /** For each template, the digest of it, of those before it and of the site's names. The last is that of the whole layout. */
   bases: string[];
 }
 
@@ -22,7 +22,8 @@ function knownOf(site: LearnedSite | undefined): KnownSite {
   const layout = site?.lesson.layout;
   const isEmpty = Object.values(layout ?? {}).every((list) => !list?.length);
   if (!layout || isEmpty) return { isLearned: site !== undefined, bases: [] };
-  const parts = [...layout.templates.map((_, at) => layout.templates.slice(0, at + 1)), layout];
+  const { templates, titleStarts, titleEnds } = layout;
+  const parts = [...templates.map((_, at) => [templates.slice(0, at + 1), titleStarts, titleEnds]), layout];
   return { isLearned: true, layout, bases: parts.map((part) => digest(JSON.stringify(part)).slice(0, 6)) };
 }
 

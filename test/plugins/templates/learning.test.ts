@@ -180,3 +180,25 @@ test("plain pages lose the site's name and its furniture", async () => {
   const { title, body } = (await nuthatch.records()).find(({ url }) => url.endsWith('/read/5'));
   expect([title, body.includes('first Monday'), body.includes('Part 3 of week 5')]).toEqual([titleOf(5), false, true]);
 });
+
+test("an unchanged article follows what is learned of the site's name in the same run", async () => {
+  const crops = 'rice wheat maize tea cotton barley millet beans apples pears grapes melons'.split(' ');
+  let named = crops;
+  const story = (crop) => (_, response) => {
+    const text = [1, 2, 3].map(
+      (week) => `<p>${`In week ${week} the ${crop} grew well, say growers of ${crop}. `.repeat(4)}</p>`,
+    );
+    response.writeHead(200, { 'content-type': 'text/html' });
+    response.end(`<title>A good year for ${crop}${named.includes(crop) ? ' - Valley News' : ''}</title>
+      <article><h1 class=head>A good year for ${crop}</h1><time>2026-03-04</time><div class=text>${text.join('')}</div></article>`);
+  };
+  await using site = await serve(Object.fromEntries(crops.map((crop) => [`/news/${crop}.html`, story(crop)])));
+  using machine = await crawler();
+  const project = { kind: 'article', seeds: crops.map((crop) => `${site.url}news/${crop}.html`) };
+  const names = async () => new Set((await machine.records()).map(({ siteName }) => siteName));
+  await machine.crawl(project);
+  expect(await names()).toEqual(new Set(['Valley News']));
+  named = ['rice'];
+  await machine.crawl(project, { isFull: true });
+  expect(await names()).toEqual(new Set([null]));
+});
