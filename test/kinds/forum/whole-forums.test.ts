@@ -111,17 +111,24 @@ test.skipIf(lacks('fossil'))(
     expect(site.paths()).toHaveLength(6);
 
     // An edit gives a post a new address, anchor and date.
+    const [lone, once, twice] = site.threads.filter(({ posts }) => posts.length === 1);
+    for (const thread of [once, once, twice, twice]) await site.reply(thread, thread.posts.at(-1));
+    await nuthatch.crawl(projectOf(site.url));
     const ids = (await nuthatch.records()).map(({ id }) => id).sort();
-    const lone = site.threads.find(({ posts }) => posts.length === 1);
-    const [first, second] = site.threads.filter(({ posts }) => posts.length > 1);
+    const [first, second] = site.threads.filter((thread) => thread.posts.length > 1 && ![once, twice].includes(thread));
     // Fossil's times are to the second.
     await sleep(1000);
     await site.edit(lone, lone.posts[0]);
     await site.edit(first, first.posts[0]);
     await site.edit(second, second.posts[1]);
+    for (const thread of [once, twice, twice]) await site.edit(thread, thread.posts[0]);
     await nuthatch.crawl(projectOf(site.url));
     expect(site.faultsOf(await nuthatch.records())).toEqual([]);
     expect((await nuthatch.records()).map(({ id }) => id).sort()).toEqual(ids);
+
+    using afresh = await crawler();
+    await afresh.crawl(projectOf(site.url));
+    expect(site.faultsOf(await afresh.records())).toEqual([]);
   },
   60_000,
 );

@@ -54,8 +54,10 @@ function countingNumbersOf(posts: Post[], { isByNumber }: ThreadOrder, most: num
   return isShuffled && unnumbered.length < posts.length - 1 && Math.max(...numbers) <= most ? numbers : undefined;
 }
 
+const writtenAt = ({ date, isDatedByEdit }: Post): string | undefined => (isDatedByEdit ? undefined : date?.iso);
+
 const dateStepsOf = (posts: Post[]): number[] =>
-  stepsOf(posts, (before, after) => (before.date && after.date ? after.date.iso.localeCompare(before.date.iso) : 0));
+  stepsOf(posts.map(writtenAt), (before, after) => (before && after ? after.localeCompare(before) : 0));
 
 /** Whether replies run backwards in time. A pinned reply makes one step back, and a tree of replies steps both ways. */
 function runsBackwards(posts: Post[]): boolean {
@@ -69,18 +71,23 @@ function runsBackwards(posts: Post[]): boolean {
 
 /** On a first page, the replies that stand above the opening post go to where their dates put them. */
 function withPinnedInPlace(posts: Post[]): Post[] {
-  const dates = posts.map((post) => exactDateOf(post) ?? '');
-  const start = dates.indexOf(dates.toSorted()[0] ?? '');
-  if (
-    dates.includes('') ||
-    start === 0 ||
-    start > MAX_PINNED ||
-    dateStepsOf(posts.slice(start)).some((step) => step < 0)
-  )
-    return posts;
-  // An opening post that was edited may show the day of that.
-  if (posts[0]?.number === 1 || posts.length === 2) return posts;
-  return posts.toSorted((a, b) => dates[posts.indexOf(a)]?.localeCompare(dates[posts.indexOf(b)] ?? '') ?? 0);
+  // An opening post may show the day of an edit without saying so.
+  if (posts[0]?.number === 1 || posts.length === 2 || !posts.every(exactDateOf)) return posts;
+  const [earliest] = posts.flatMap((post) => writtenAt(post) ?? []).sort();
+  const start = posts.findIndex((post) => post.isDatedByEdit || writtenAt(post) === earliest);
+  if (start <= 0 || start > MAX_PINNED) return posts;
+  // An edited post stays behind the one above it.
+  const dates = posts.map((post, at) =>
+    at < start
+      ? writtenAt(post)
+      : posts
+          .slice(start, at + 1)
+          .map(writtenAt)
+          .findLast(Boolean),
+  );
+  const dateOf = (post: Post): string => dates[posts.indexOf(post)] ?? '';
+  const byDate = (a: Post, b: Post): number => dateOf(a).localeCompare(dateOf(b));
+  return stepsOf(posts.slice(start), byDate).some((step) => step > 0) ? posts : posts.toSorted(byDate);
 }
 
 /** `size` says how many posts the thread has by its list, and how many it can have by its pager. */

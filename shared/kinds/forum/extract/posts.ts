@@ -30,6 +30,8 @@ export interface Post {
   date?: Pick<DateStamp, 'iso' | 'text' | 'basis'>;
   /** Where an edit gives a post a new address, anchor and date: the address of the version before. */
   earlierUrl?: URL;
+  /** Its date is that of an edit, and so says nothing of its place in the thread. */
+  isDatedByEdit?: boolean;
   body: string;
   element?: Element;
   quotes: Quotation[];
@@ -115,6 +117,7 @@ export function postsOf(analysis: PageAnalysis, { slots }: PostLayout): Post[] {
   const posts = slots.map((slot, at): Post => {
     const { date = dates[at], author = authors[at], removed = [] } = slot.placed ?? {};
     const around = outside(measures, slot);
+    const earlierUrl = earlierUrlOf(measures, around);
     const named = mentionsOfAuthor(analysis, author, slot);
     return {
       element: lineage(slot.body, 30).findLast(({ index, last }) => index >= slot.span.index && last <= slot.span.last)
@@ -128,7 +131,8 @@ export function postsOf(analysis: PageAnalysis, { slots }: PostLayout): Post[] {
       authorUrl: named.find(({ url }) => url)?.url,
       authorDetails: named.map((name) => detailsOf(measures, slot, name, date)).find(Boolean),
       date: date && { iso: date.iso, text: date.text, basis: date.basis },
-      earlierUrl: earlierUrlOf(measures, around),
+      earlierUrl,
+      isDatedByEdit: earlierUrl !== undefined || LABELS.editDate.test(date?.label ?? ''),
       body: bodyOf(measures, slot.body, [...removed, ...bylineIn(analysis, slot.body, [date, author])], slot.placed),
       quotes: quotationsIn(measures, slot.body),
       attachments: attachmentsIn(measures, slot.span, slot.body),

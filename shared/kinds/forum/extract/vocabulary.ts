@@ -53,6 +53,7 @@ export const NAMES = {
 export const LABELS = {
   otherDate:
     /(join|regist|since|dabei|seit|inscri|edit|modifi|bearbeit|geändert|updated|last (seen|active|visit|login|online)|注册|註冊|加入|最后登录|编辑|編輯|登録)[^\d]{0,24}$/i,
+  editDate: /(\b(edited|modified|updated|revised|modifié|bearbeitet|geändert)|编辑|編輯)[^\d]{0,24}$/i,
   /** What a page says to guests under its posts. */
   toGuests:
     /^(?:you (?:must|need to|have to)|please) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?(?:in|up)\b.{0,80}\b(?:reply|post|comment|join|answer)|^您?需要登录后才/i,
