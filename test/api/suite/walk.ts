@@ -14,8 +14,9 @@ const LAST = [
   'changePassword',
   'signOut',
 ];
-/** A release cannot be made during the run that the walk starts. */
-const placeOf = (name) => (name === 'startRelease' ? -2 : LAST.indexOf(name));
+/** A release cannot be made during the run that the walk starts, and a deletion withdraws the prepared download. */
+const FIRST = ['startRelease', 'downloadExport'];
+const placeOf = (name) => (FIRST.includes(name) ? -2 : LAST.indexOf(name));
 const NAMES = Object.keys(ROUTES).sort((a, b) => placeOf(a) - placeOf(b));
 const OF_A_PROJECT = NAMES.filter((name) => ROUTES[name].path.includes(':project'));
 const OWNERS_ONLY = ['editProject', 'deleteProject', 'setSchedule', 'cancelSchedule', 'setMember', 'removeMember'];
