@@ -59,26 +59,23 @@ export async function deleteRecords(
 ): Promise<{ deleted: number; releases: string[] }> {
   const ids = new Set(named);
   let deleted = 0;
-  const isAnyThere = await changeByHand(
-    ports,
-    await projectOf(ports, await requireEntry(ports, project)),
-    async (store) => {
-      const remove = async ({ id, isCounted }: Doomed): Promise<void> => {
-        let isNew = false;
-        await store.change(id, async (current) => {
-          isNew = current !== undefined && !current.deleted;
-          if (current && isNew) await noteFilesOf(ports, project, current);
-          return current && isNew ? withDeletion(current, author) : undefined;
-        });
-        deleted += Number(isNew && isCounted);
-        ids.add(id);
-      };
-      // The named ones go last, so a deletion that fails half way can be asked for again.
-      const reached = Map.groupBy(await reachOf(store, named, views), ({ isNamed }) => isNamed);
-      for (const isNamed of [false, true]) await concurrently(reached.get(isNamed) ?? [], remove);
-      return reached.size > 0;
-    },
-  );
+  const settings = await projectOf(ports, await requireEntry(ports, project));
+  const isAnyThere = await changeByHand(ports, settings, async (store) => {
+    const remove = async ({ id, isCounted }: Doomed): Promise<void> => {
+      let isNew = false;
+      await store.change(id, async (current) => {
+        isNew = current !== undefined && !current.deleted;
+        if (current && isNew) await noteFilesOf(ports, project, current);
+        return current && isNew ? withDeletion(current, author) : undefined;
+      });
+      deleted += Number(isNew && isCounted);
+      ids.add(id);
+    };
+    // The named ones go last, so a deletion that fails half way can be asked for again.
+    const reached = Map.groupBy(await reachOf(store, named, views), ({ isNamed }) => isNamed);
+    for (const isNamed of [false, true]) await concurrently(reached.get(isNamed) ?? [], remove);
+    return reached.size > 0;
+  });
   if (isAnyThere)
     await projectsOf(ports).change(project, (entry) => entry && { ...entry, deletions: (entry.deletions ?? 0) + 1 });
   return { deleted, releases: await eraseFromReleases(ports, project, [...ids]) };

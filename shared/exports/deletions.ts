@@ -2,6 +2,7 @@
 import type { Dataset } from '../contract/exporter.ts';
 import { decode } from '../html/decode.ts';
 import { Page } from '../html/page.ts';
+import { mimeTypeOf } from '../html/syntax.ts';
 import { textIn } from '../json.ts';
 import { KeySet } from '../key-set.ts';
 
@@ -28,7 +29,7 @@ export async function deletionsOf(dataset: Dataset): Promise<Deletions> {
 /** Whether a page has the opening words of a deleted record, as a listing, a feed or a duplicate may. */
 export function repeatsDeleted({ openings }: Deletions, bytes: Uint8Array, url: URL, contentType?: string): boolean {
   if (openings.size === 0) return false;
-  const { text, encoding } = decode(bytes, { declared: /charset="?([\w-]+)/i.exec(contentType ?? '')?.[1] });
+  const { text, encoding } = decode(bytes, { declared: mimeTypeOf(contentType)?.params.get('charset') ?? undefined });
   const textOf = (markup: string): string => new Page(markup, url, encoding, 'html').text;
   // A feed has its markup in CDATA or escaped, so it is read twice.
   const letters = lettersOf(textOf(textOf(text.replaceAll('<![CDATA[', ''))));

@@ -199,11 +199,8 @@ const site = z.object({
 export type SiteState = z.output<typeof site>;
 
 /** A thread's messages in one period of an archive. */
-const stretch = z.object({
+const stretch = continuation.pick({ url: true, title: true, board: true }).extend({
   key: z.string(),
-  url: z.string(),
-  title: z.string(),
-  board: z.string().optional(),
   posts: z.number(),
   /** The key of the list in which it may have begun. */
   earlier: z.string().optional(),

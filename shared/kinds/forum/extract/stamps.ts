@@ -77,7 +77,7 @@ function printedIn(measures: Measures, box: MeasuredBox, options: DateOptions): 
 /** Every date of a page that stands apart from prose, in document order. */
 export function stampsOf(measures: Measures, now: Date, isDayFirst?: boolean): DateStamp[] {
   const { boxes, page } = measures;
-  const language = page.elements.find(({ name }) => name === 'html')?.attribs.lang ?? '';
+  const language = page.named('html')[0]?.attribs.lang ?? '';
   const dayFirst =
     isDayFirst ?? showsDayFirst(boxes.map(({ own }) => own).join('\n')) ?? DAY_FIRST_LANGUAGE.test(language);
   const options = { now, dayFirst };

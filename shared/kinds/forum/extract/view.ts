@@ -63,7 +63,7 @@ export interface ForumView {
 
 function hereOf(page: Page, { knowledge, number }: PageExpectation): CurrentPage {
   const address = knowledge.addressOf(page.url);
-  const href = page.elements.find(({ name, attribs }) => name === 'link' && attribs.rel === 'canonical')?.attribs.href;
+  const href = page.named('link').find(({ attribs }) => attribs.rel === 'canonical')?.attribs.href;
   const canonical = href ? page.resolve(href) : undefined;
   const declared = canonical && !address.isNumbered ? knowledge.addressOf(canonical) : undefined;
   return { ...(declared?.isNumbered ? declared : address), url: page.url, number };
